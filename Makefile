@@ -1,0 +1,37 @@
+PYTHON ?= python3
+JOBS ?= 2
+BIN := .venv/bin
+
+.PHONY: demo setup lint test test-full clean
+
+demo: .venv/.run
+	$(BIN)/pqsilicon eval mlkem-compact
+
+setup: .venv/.dev
+	$(BIN)/pqsilicon setup
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pqsilicon lint
+
+test: lint
+	$(BIN)/pytest -n $(JOBS) -m "not full"
+
+test-full: lint
+	$(BIN)/pytest -n $(JOBS)
+
+clean:
+	rm -rf .venv dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ .venv/.run

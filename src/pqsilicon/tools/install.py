@@ -1,0 +1,139 @@
+"""Finding the tools: the user's own where a setting names them, else pinned conda-forge builds."""
+
+import asyncio
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from .. import progress
+from ..errors import ToolError
+from . import cache
+
+_SIMULATION = ("verilator==5.052", "gxx_impl_linux-64=15.3", "lz4-c", "zlib")
+_SYNTHESIS = ("yosys==0.69",)
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A program. `prefix` is the folder that pqsilicon installed it in, if it did."""
+
+    name: str
+    path: Path
+    version: str
+    prefix: Path | None
+
+    @property
+    def identity(self) -> list[str]:
+        """What a cache key needs to know of the tool."""
+        return [str(self.path), self.version]
+
+    def environment(self) -> dict[str, str]:
+        return _environment(self.prefix)
+
+
+def verilator() -> Tool:
+    return _own("Verilator", "PQSILICON_VERILATOR") or _pinned(
+        "Verilator", "verilator_bin", "Verilator and a C++ compiler", _SIMULATION
+    )
+
+
+def compiler() -> Tool:
+    """The C++ compiler. The user's own Verilator goes with the user's own compiler."""
+    default = "c++" if os.environ.get("PQSILICON_VERILATOR") else None
+    return _own("The C++ compiler", "PQSILICON_CXX", default) or _pinned(
+        "The C++ compiler", "x86_64-conda-linux-gnu-g++", "a C++ compiler", _SIMULATION
+    )
+
+
+def yosys() -> Tool:
+    return _own("Yosys", "PQSILICON_YOSYS") or _pinned("Yosys", "yosys", "Yosys", _SYNTHESIS)
+
+
+def _own(name: str, setting: str, default: str | None = None) -> Tool | None:
+    chosen = os.environ.get(setting) or default
+    if not chosen:
+        return None
+    found = shutil.which(chosen)
+    if not found:
+        raise ToolError(f"{setting}: there is no program {chosen!r}")
+    path = Path(found).absolute()
+    return Tool(name, path, _version(path, None), None)
+
+
+def _pinned(name: str, program: str, title: str, specs: Sequence[str]) -> Tool:
+    def make(prefix: Path) -> None:
+        with progress.step(f"Installing {title} (first use only)"):
+            _install(specs, prefix)
+
+    prefix = cache.entry("tools", list(specs), make, movable=False)
+    path = prefix / "bin" / program
+    return Tool(name, path, _version(path, prefix), prefix)
+
+
+def _install(specs: Sequence[str], prefix: Path) -> None:
+    advice = "To use tools of your own, set PQSILICON_VERILATOR and PQSILICON_YOSYS."
+    if (sys.platform, platform.machine()) != ("linux", "x86_64"):
+        raise ToolError(f"the pinned tools are for Linux on x86-64\n{advice}")
+    channel = os.environ.get("PQSILICON_CHANNEL") or "conda-forge"
+    downloads = cache.root() / "downloads"
+
+    async def install() -> None:
+        import rattler  # slow to import, and needed once
+
+        records = await rattler.solve(
+            [channel],
+            specs,
+            gateway=rattler.Gateway(cache_dir=downloads / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(
+            records,
+            prefix,
+            cache_dir=downloads / "packages",
+            execute_link_scripts=False,
+            show_progress=False,
+        )
+
+    # A thread of its own, because the caller may be inside an event loop, as in a notebook.
+    pool = ThreadPoolExecutor(1)
+    try:
+        pool.submit(lambda: asyncio.run(install())).result()
+    except Exception as error:  # rattler's errors share no base class
+        cause = " ".join(str(error).split())[:300]
+        raise ToolError(f"cannot install {specs[0]} from {channel}: {cause}\n{advice}") from None
+    finally:
+        pool.shutdown(wait=False)
+
+
+def _environment(prefix: Path | None) -> dict[str, str]:
+    environment = {**os.environ, "LC_ALL": "C"}
+    if prefix:
+        environment["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
+        for setting in ("VERILATOR_ROOT", "VERILATOR_BIN", "CPATH", "CPLUS_INCLUDE_PATH"):
+            environment.pop(setting, None)
+    return environment
+
+
+@lru_cache
+def _version(path: Path, prefix: Path | None) -> str:
+    repair = f"\nDelete {prefix} to install it anew." if prefix else ""
+    try:
+        done = subprocess.run(
+            [path, "--version"],
+            env=_environment(prefix),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=True,
+        )
+        return done.stdout.strip().splitlines()[0]
+    except (OSError, subprocess.CalledProcessError, IndexError):
+        raise ToolError(f"{path} does not answer --version{repair}") from None

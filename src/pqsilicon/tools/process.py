@@ -1,0 +1,78 @@
+"""Running a tool with no shell, and turning its failure into the lines of its log that matter."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from ..errors import ToolError
+from .install import Tool
+
+Arguments = Sequence[str | Path]
+
+_TELLING = re.compile(r"%Error|%Fatal|%Warning|\berror\b|undefined reference", re.IGNORECASE)
+
+
+def run(tool: Tool, arguments: Arguments, cwd: Path, explain: Callable[[str], str] = str) -> str:
+    """Run the tool and return what it printed. `explain` rewrites the text of a failure."""
+    return run_together(tool, [arguments], cwd, explain)[0]
+
+
+def run_together(
+    tool: Tool, calls: Sequence[Arguments], cwd: Path, explain: Callable[[str], str] = str
+) -> list[str]:
+    """Run the tool several times at once. An interruption or a failure ends all the calls."""
+    with ExitStack() as stack:
+        running = []
+        for arguments in calls:
+            log = stack.enter_context(tempfile.TemporaryFile())
+            try:
+                process = subprocess.Popen(
+                    [tool.path, *arguments],
+                    cwd=cwd,
+                    env=tool.environment(),
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    process_group=0,
+                )
+            except OSError as error:
+                raise ToolError(f"cannot run {tool.path}: {error.strerror}") from None
+            stack.callback(_end, process)
+            running.append((process, log))
+        texts = []
+        for process, log in running:
+            code = process.wait()
+            log.seek(0)
+            text = log.read().decode(errors="replace")
+            if code:
+                raise ToolError(explain(f"{tool.name} {ending(code)}:\n{excerpt(text)}"))
+            texts.append(text)
+        return texts
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    if process.poll() is None:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def ending(code: int) -> str:
+    """How a process ended, from its non-zero return code."""
+    if code == -signal.SIGKILL:
+        return "was killed, perhaps for lack of memory"
+    return f"ended on signal {-code}" if code < 0 else "failed"
+
+
+def excerpt(log: str, most: int = 12) -> str:
+    """The log's errors, or else its warnings, or else its end."""
+    lines = [line.rstrip() for line in log.splitlines() if line.strip()]
+    telling = [line for line in lines if _TELLING.search(line)]
+    errors = [line for line in telling if not re.search("%Warning|Exiting due to", line)]
+    chosen = (errors or telling)[:most] or lines[-most:]
+    return "\n".join(f"  {line[:300]}" for line in chosen)
