@@ -1,0 +1,224 @@
+"""The manifest file: its fields, and reading one together with those that it extends."""
+
+import glob
+import os
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from ..errors import InputError
+from ..files import read_text
+from ..tools.rtl import IDENTIFIER
+
+FORMAT = 1
+
+_STEP = rf"{IDENTIFIER}(\[[0-9]+\])*"
+_PATTERNS = {
+    rf"^{IDENTIFIER}$": "letters, digits and _, with no digit first",
+    r"^[A-Za-z0-9][A-Za-z0-9_.+-]*$": "letters, digits and _ . + -",
+    rf"^{_STEP}(\.{_STEP})*$": "a signal's path below the top module, such as u_alu.busy",
+}
+_IDENTIFIER, _LABEL, _SIGNAL = _PATTERNS
+
+
+def _expression(value: object) -> object:
+    if not isinstance(value, int | str):
+        raise ValueError("should be a whole number, or an expression in quotes")
+    return int(value) if isinstance(value, bool) else value
+
+
+def _short_for(key: str) -> BeforeValidator:
+    """A bare value stands for the table that holds only `key`."""
+    return BeforeValidator(lambda value: value if isinstance(value, dict) else {key: value})
+
+
+Identifier = Annotated[str, Field(pattern=_IDENTIFIER)]
+Label = Annotated[str, Field(pattern=_LABEL)]
+Expression = Annotated[int | str, BeforeValidator(_expression)]
+Code = Annotated[int, Field(ge=0, le=255)]
+Value = Annotated[int, Field(ge=0, lt=1 << 31)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class Parameter(_Table):
+    default: Value
+    values: list[Value] | None = None
+    description: str = ""
+
+
+class SetEntry(_Table):
+    code: Code
+    when: Expression = 1
+
+
+class Segment(_Table):
+    field: Identifier
+    offset: Expression = 0
+    length: Expression | None = None
+
+
+Segments = list[Annotated[Segment, _short_for("field")]]
+
+
+class Form(_Table):
+    """What a form leaves out is the operation's."""
+
+    when: Expression = 1
+    flags: Expression | None = None
+    msg_len: Expression | None = None
+    ctx_len: Expression | None = None
+    out_len: Expression | None = None
+    input: Segments | None = None
+    output: Segments | None = None
+
+
+class OperationEntry(Form):
+    code: Code
+    forms: dict[Label, Form] = {}
+
+
+class OwnOperation(_Table):
+    inputs: list[Identifier]
+    outputs: list[Identifier] = []
+    work: dict[Identifier, Expression] = {}
+
+
+class OwnScheme(_Table):
+    name: Label
+    sets: dict[Label, dict[Identifier, int]]
+    fields: dict[Identifier, Expression]
+    operations: dict[Annotated[str, Field(min_length=1)], OwnOperation]
+    known_answers: list[str] = []
+
+
+class Manifest(_Table):
+    format: int
+    name: Label | None = None
+    description: str = ""
+    top: Identifier
+    sources: Annotated[list[str], Field(min_length=1)]
+    includes: list[str] = []
+    stream_width: Expression = 64
+    cycle_limit: Expression = 1_000_000
+    default_set: str | None = None
+    parameters: dict[Identifier, Parameter] = {}
+    scheme: OwnScheme | None = None
+    sets: Annotated[dict[Label, Annotated[SetEntry, _short_for("code")]], Field(min_length=1)]
+    operations: Annotated[dict[Label, OperationEntry], Field(min_length=1)]
+    probes: dict[Label, Annotated[str, Field(pattern=_SIGNAL)]] = {}
+    floors: dict[Label, Expression] = {}
+
+
+Place = Sequence[str | int]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The files of a manifest, the one that was asked for first, to trace a key to its file."""
+
+    layers: tuple[tuple[Path, dict[str, Any]], ...]
+
+    def file_of(self, place: Place) -> Path:
+        def depth(table: Any) -> int:
+            for count, key in enumerate(place):
+                try:
+                    table = table[key]
+                except (KeyError, IndexError, TypeError):
+                    return count
+            return len(place)
+
+        return max(self.layers, key=lambda layer: depth(layer[1]))[0]
+
+    def error(self, place: Place, cause: str) -> InputError:
+        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)
+        return InputError(f"{self.file_of(place)}: {key.removeprefix('.')}: {cause}")
+
+    def paths(self, place: Place, patterns: Sequence[str]) -> list[Path]:
+        """The files that the list at `place` names, from the folder of the file that holds it."""
+        folder = self.file_of(place).parent
+        found = []
+        for index, pattern in enumerate(patterns):
+            names = [pattern.replace("\\", "/")]
+            if "*" in pattern and "\0" not in pattern:
+                wild = "*".join(map(glob.escape, names[0].split("*")))
+                names = sorted(glob.glob(wild, root_dir=folder))  # noqa: PTH207
+            files = [folder / name for name in names]
+            if not files or not all(map(os.path.isfile, files)):
+                raise self.error((*place, index), f"there is no file {folder / pattern}")
+            found += [file.resolve() for file in files]
+        return found
+
+
+def read(path: Path, built_in: dict[str, Path]) -> tuple[Manifest, Origin]:
+    """Read the manifest at `path`. It may extend a file, or a design of `built_in`."""
+    layers: list[tuple[Path, dict[str, Any]]] = []
+    while True:
+        table = _read_table(path)
+        base = table.pop("extends", None)
+        if layers:
+            table.pop("name", None)
+        layers.append((path, table))
+        if base is None:
+            break
+        if not isinstance(base, str):
+            raise InputError(f"{path}: extends: should be a path or a design's name, in quotes")
+        parent = built_in.get(base) or path.parent / base.replace("\\", "/")
+        if not os.path.isfile(parent):  # noqa: PTH113 - this one takes any string
+            raise InputError(f"{path}: extends: there is no file {parent}")
+        if any(parent.samefile(seen) for seen, _ in layers):
+            raise InputError(f"{path}: extends: {parent} leads back to this file")
+        path = parent
+    merged: dict[str, Any] = {}
+    for _, table in reversed(layers):
+        merged = _merge(merged, table)
+    origin = Origin(tuple(layers))
+    try:
+        return Manifest.model_validate(merged), origin
+    except ValidationError as invalid:
+        # A misspelt key is both unknown and missing; the first says more.
+        first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        place = [part for part in first["loc"] if part != "[key]"]
+        raise origin.error(place, _cause(first)) from None
+
+
+def _read_table(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: this is not valid TOML: {error}") from None
+    if "format" not in table:
+        raise InputError(f"{path}: format: it is missing; a manifest starts with format = {FORMAT}")
+    if table["format"] != FORMAT:
+        raise InputError(
+            f"{path}: format: it is {table['format']!r}, and this release reads format {FORMAT}"
+        )
+    return table
+
+
+def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in over.items():
+        both = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merge(base[key], value) if both else value
+    return merged
+
+
+def _cause(error: Any) -> str:
+    match error["type"]:
+        case "missing":
+            return "it is missing"
+        case "extra_forbidden":
+            return "a manifest has no such key"
+        case "model_type" | "dict_type":
+            return "should be a table"
+        case "string_pattern_mismatch":
+            return f"{error['input']!r} should be {_PATTERNS[error['ctx']['pattern']]}"
+    cause = str(error["msg"]).removeprefix("Input ").removeprefix("Value error, ")
+    return f"{cause}, not {error['input']!r:.60}"

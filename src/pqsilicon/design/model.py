@@ -1,0 +1,175 @@
+"""A design with its parameters fixed, and how it lays a job out on the job interface."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..schemes import Job, Operation, ParameterSet, match_name
+from ..schemes.expr import Expr, ExprError, evaluate
+from ..tools.rtl import Rtl
+from .manifest import Parameter, Segment
+
+# The lowest bit and the width of each field of the command.
+COMMAND_FIELDS = {
+    "op": (0, 8),
+    "set": (8, 8),
+    "flags": (16, 16),
+    "msg_len": (32, 32),
+    "out_len": (64, 32),
+    "ctx_len": (96, 8),
+    "key_slot": (104, 8),
+    "reserved": (112, 16),
+}
+
+
+def command_word(**fields: int) -> int:
+    """The 128-bit command with these fields, and zero in the others."""
+    word = 0
+    for name, value in fields.items():
+        shift, bits = COMMAND_FIELDS[name]
+        if not 0 <= value < 1 << bits:
+            raise ExprError(f"{name} is {value}, which does not fit in {bits} bits")
+        word |= value << shift
+    return word
+
+
+@dataclass(frozen=True)
+class Span:
+    """A segment with its numbers worked out."""
+
+    field: str
+    offset: int
+    length: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One job on the job interface. `lengths` holds the bytes of each of its fields."""
+
+    command: int
+    input: tuple[Span, ...]
+    output: tuple[Span, ...]
+    lengths: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One operation or form, on one parameter set of one design."""
+
+    parameter_set: ParameterSet
+    operation: Operation
+    names: Mapping[str, int]
+    command: Mapping[str, Expr]
+    input: Sequence[Segment]
+    output: Sequence[Segment]
+    cycle_limit: Expr
+
+    def plan(self, lengths: Mapping[str, int]) -> Plan:
+        fields = {name: evaluate(expr, self.names, lengths) for name, expr in self.command.items()}
+        return Plan(
+            command_word(**fields),
+            tuple(self.span(segment, lengths) for segment in self.input),
+            tuple(self.span(segment, lengths) for segment in self.output),
+            lengths,
+        )
+
+    def span(self, segment: Segment, lengths: Mapping[str, int]) -> Span:
+        offset = evaluate(segment.offset, self.names, lengths)
+        if segment.length is None:
+            return Span(segment.field, offset, lengths[segment.field] - offset)
+        return Span(segment.field, offset, evaluate(segment.length, self.names, lengths))
+
+    def work(self, lengths: Mapping[str, int]) -> dict[str, int]:
+        counts = self.operation.work
+        return {name: evaluate(expr, self.names, lengths) for name, expr in counts.items()}
+
+
+@dataclass(frozen=True)
+class Design:
+    """A manifest with its parameters fixed. `layouts` is indexed by set, then by operation."""
+
+    name: str
+    description: str
+    path: Path
+    rtl: Rtl
+    choices: Mapping[str, Parameter]
+    stream_width: int
+    sets: Mapping[str, ParameterSet]
+    default_set: str
+    layouts: Mapping[str, Mapping[str, Layout]]
+    probes: Mapping[str, str]
+    floors: Mapping[str, Expr]
+    known_answers: tuple[Path, ...]
+    manifest_json: str
+
+    @property
+    def parameters(self) -> Mapping[str, int]:
+        return self.rtl.parameters
+
+    @property
+    def identity(self) -> list[object]:
+        """What a cache key needs to know of the design."""
+        return [self.name, self.manifest_json, self.rtl.identity]
+
+    def summary(self) -> dict[str, Any]:
+        """The design's entry in `list --json`."""
+        return {
+            "name": self.name,
+            "description": self.description,
+            "top": self.rtl.top,
+            "stream_width": self.stream_width,
+            "sets": list(self.sets),
+            "default_set": self.default_set,
+            "operations": list(dict.fromkeys(op for ops in self.layouts.values() for op in ops)),
+            "parameters": {name: choice.model_dump() for name, choice in self.choices.items()},
+        }
+
+    def find_set(self, name: str | None) -> ParameterSet:
+        """The set with that name in any letter case, or the design's default."""
+        found = self.default_set if name is None else match_name(name, self.sets)
+        if found is None:
+            raise InputError(f"{self.name} has no set {name!r}; it has {', '.join(self.sets)}")
+        return self.sets[found]
+
+    def supports(self, set_name: str, op: str) -> bool:
+        return op in self.layouts.get(set_name, {})
+
+    def layout(self, job: Job) -> Layout:
+        layouts = self.layouts[self.find_set(job.set).name]
+        if job.op not in layouts:
+            raise InputError(
+                f"{self.name} has no {job.op!r} for {job.set}; it has {', '.join(layouts)}"
+            )
+        return layouts[job.op]
+
+    def plan(self, job: Job) -> Plan:
+        """Lay the job out. An input of the wrong length stays so, for the core to refuse."""
+        layout = self.layout(job)
+        operation, sizes = layout.operation, layout.parameter_set.sizes
+        if set(job.inputs) != set(operation.inputs):
+            raise InputError(
+                f"{job.op} takes {', '.join(operation.inputs)}, not {', '.join(job.inputs)}"
+            )
+        lengths = {name: len(value) for name, value in job.inputs.items()}
+        for name in operation.outputs:
+            size = job.sizes.get(name, sizes[name])
+            if size is None:
+                raise InputError(f"{job.op} on {job.set} needs the size of {name}")
+            lengths[name] = size
+        try:
+            return layout.plan(lengths)
+        except ExprError as error:
+            raise InputError(f"{self.path}: operation {job.op}: {error}") from None
+
+    def floor(self, job: Job) -> dict[str, int]:
+        """The fewest cycles that each engine needs, where the scheme counts the job's work."""
+        layout, lengths = self.layout(job), self.plan(job).lengths
+        if not layout.operation.work:
+            return {}
+        try:
+            names = {**layout.names, **layout.work(lengths)}
+            return {name: evaluate(expr, names, lengths) for name, expr in self.floors.items()}
+        except ExprError as error:
+            raise InputError(f"{self.path}: floors: {error}") from None

@@ -1,0 +1,232 @@
+"""From a manifest and parameter values to a design, checking all that can be checked."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from ..errors import InputError
+from ..schemes import Operation, ParameterSet, known_sets, match_name
+from ..schemes.expr import ExprError, evaluate
+from ..tools.rtl import Rtl
+from .manifest import Form, Manifest, Origin, OwnScheme
+from .model import Design, Layout
+
+_WIDTHS = (8, 16, 32, 64, 128, 256, 512, 1024)
+_TRIAL_LENGTH = 203  # stands in for a length that each job chooses
+
+
+def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) -> Design:
+    path = origin.layers[0][0]
+    name = manifest.name or path.stem
+    parameters = _parameters(name, manifest, origin, overrides)
+    with _at(origin, "stream_width"):
+        width = evaluate(manifest.stream_width, parameters)
+        if width not in _WIDTHS:
+            raise ExprError(f"it is {width}, and should be a power of two from 8 to 1024")
+
+    available = _own_sets(manifest.scheme, origin) if manifest.scheme else known_sets()
+    declared = _declared_sets(manifest, origin, available)
+    _check_operations(manifest, origin, declared)
+    sets, layouts = {}, {}
+    for key, chosen in declared.items():
+        with _at(origin, "sets", key, "when"):
+            if not evaluate(manifest.sets[key].when, {**chosen.symbols, **parameters}):
+                continue
+        if found := dict(_layouts(manifest, origin, chosen, manifest.sets[key].code, parameters)):
+            sets[chosen.name], layouts[chosen.name] = chosen, found
+    if not sets:
+        raise origin.error(["sets"], "these parameter values leave no set with an operation")
+    if manifest.default_set and not match_name(manifest.default_set, manifest.sets):
+        raise origin.error(["default_set"], f"{manifest.default_set!r} is not under [sets]")
+
+    sources = origin.paths(["sources"], manifest.sources)
+    if vhdl := [file for file in sources if file.suffix.lower() in (".vhd", ".vhdl")]:
+        raise origin.error(
+            ["sources"], f"{vhdl[0].name} is VHDL; convert it with ghdl synth --out=verilog"
+        )
+    includes = origin.paths(["includes"], manifest.includes)
+    answers = manifest.scheme.known_answers if manifest.scheme else []
+    return Design(
+        name=name,
+        description=manifest.description,
+        path=path,
+        rtl=Rtl.read(manifest.top, sources, parameters, includes),
+        choices=manifest.parameters,
+        stream_width=width,
+        sets=sets,
+        default_set=match_name(manifest.default_set or "", sets) or next(iter(sets)),
+        layouts=layouts,
+        probes=manifest.probes,
+        floors=manifest.floors,
+        known_answers=tuple(origin.paths(["scheme", "known_answers"], answers)),
+        manifest_json=manifest.model_dump_json(),
+    )
+
+
+@contextmanager
+def _at(origin: Origin, *place: str | int) -> Iterator[None]:
+    try:
+        yield
+    except ExprError as error:
+        raise origin.error(place, str(error)) from None
+
+
+def _parameters(
+    design: str, manifest: Manifest, origin: Origin, overrides: Mapping[str, int]
+) -> dict[str, int]:
+    values = {}
+    for name, parameter in manifest.parameters.items():
+        if parameter.values is not None and parameter.default not in parameter.values:
+            raise origin.error(
+                ["parameters", name, "default"],
+                f"{parameter.default} is not among the values {parameter.values}",
+            )
+        values[name] = parameter.default
+    for given, value in overrides.items():
+        found = given if given in values else match_name(given, values)
+        if found is None:
+            raise InputError(
+                f"{design} has no parameter {given!r}; it has {', '.join(values) or 'none'}"
+            )
+        allowed = manifest.parameters[found].values
+        if not isinstance(value, int) or value not in (allowed or range(1 << 31)):
+            choice = ", ".join(map(str, allowed)) if allowed else "0 to 2^31 - 1"
+            raise InputError(f"{design}: {found} cannot be {value!r}; it takes {choice}")
+        values[found] = int(value)
+    return values
+
+
+def _own_sets(scheme: OwnScheme, origin: Origin) -> dict[str, ParameterSet]:
+    operations = {}
+    for op, entry in scheme.operations.items():
+        place = ["scheme", "operations", op]
+        if not re.fullmatch(r"[\w.+-]+(:[\w.+-]+)?", op, re.ASCII):
+            raise origin.error(place, "the name should be OPERATION or OPERATION:FORM")
+        fields = entry.inputs + entry.outputs
+        if unknown := [field for field in fields if field not in scheme.fields]:
+            raise origin.error(place, f"{unknown[0]} is not under [scheme.fields]")
+        if len(set(fields)) < len(fields):
+            raise origin.error(place, "it names a field twice")
+        operations[op] = Operation(tuple(entry.inputs), tuple(entry.outputs), entry.work)
+    sets = {}
+    for name, symbols in scheme.sets.items():
+        if taken := match_name(name, known_sets()):
+            raise origin.error(["scheme", "sets", name], f"{taken} is a built-in set")
+        sizes: dict[str, int | None] = {}
+        for field, size in scheme.fields.items():
+            with _at(origin, "scheme", "fields", field):
+                sizes[field] = value = None if size == "variable" else evaluate(size, symbols)
+                if value is not None and not 0 <= value < 1 << 32:
+                    raise ExprError(f"it is {value} bytes for {name}")
+        main = tuple(op for op in operations if ":" not in op)
+        sets[name] = ParameterSet(name, scheme.name, symbols, sizes, operations, main)
+    return sets
+
+
+def _declared_sets(
+    manifest: Manifest, origin: Origin, available: Mapping[str, ParameterSet]
+) -> dict[str, ParameterSet]:
+    declared = {}
+    for key in manifest.sets:
+        found = match_name(key, available)
+        if found is None:
+            raise origin.error(
+                ["sets", key], f"no scheme has this set; there are {', '.join(available)}"
+            )
+        declared[key] = available[found]
+    return declared
+
+
+def _check_operations(manifest: Manifest, origin: Origin, sets: Mapping[str, ParameterSet]) -> None:
+    known = dict.fromkeys(op for chosen in sets.values() for op in chosen.operations)
+    for op, place, _ in _forms(manifest):
+        if op not in known:
+            raise origin.error(place, f"no set has this operation; they have {', '.join(known)}")
+
+
+def _forms(manifest: Manifest) -> Iterator[tuple[str, tuple[str, ...], Form]]:
+    for name, entry in manifest.operations.items():
+        yield name, ("operations", name), entry
+        for form_name, form in entry.forms.items():
+            yield f"{name}:{form_name}", ("operations", name, "forms", form_name), form
+
+
+def _layouts(
+    manifest: Manifest,
+    origin: Origin,
+    chosen: ParameterSet,
+    set_code: int,
+    parameters: Mapping[str, int],
+) -> Iterator[tuple[str, Layout]]:
+    names = {**chosen.symbols, **parameters}
+    for op, place, form in _forms(manifest):
+        entry = manifest.operations[place[1]]
+        with _at(origin, *place, "when"):
+            wanted = evaluate(entry.when, names) and evaluate(form.when, names)
+        if not wanted or op not in chosen.operations:
+            continue
+        merged = entry.model_copy(update={key: value for key, value in form if value is not None})
+        layout = Layout(
+            parameter_set=chosen,
+            operation=chosen.operations[op],
+            names=names,
+            command={
+                "op": entry.code,
+                "set": set_code,
+                "flags": merged.flags or 0,
+                "msg_len": merged.msg_len or 0,
+                "ctx_len": merged.ctx_len or 0,
+                "out_len": merged.out_len or 0,
+            },
+            input=merged.input or [],
+            output=merged.output or [],
+            cycle_limit=manifest.cycle_limit,
+        )
+        _check_layout(layout, manifest, origin, place)
+        yield op, layout
+
+
+def _check_layout(
+    layout: Layout, manifest: Manifest, origin: Origin, place: tuple[str, ...]
+) -> None:
+    operation, chosen = layout.operation, layout.parameter_set
+    lengths = {
+        field: _TRIAL_LENGTH if (size := chosen.sizes[field]) is None else size
+        for field in operation.inputs + operation.outputs
+    }
+    for side, segments, fields in (
+        ("input", layout.input, operation.inputs),
+        ("output", layout.output, operation.outputs),
+    ):
+        for index, segment in enumerate(segments):
+            with _at(origin, *place, side, index):
+                if segment.field not in fields:
+                    raise ExprError(
+                        f"{segment.field} is not an {side} of this operation "
+                        f"(it has {', '.join(fields) or 'none'})"
+                    )
+                span = layout.span(segment, lengths)
+                end = span.offset + span.length
+                if not 0 <= span.offset <= end <= lengths[span.field]:
+                    raise ExprError(
+                        f"bytes {span.offset} to {end} are not within {span.field}, "
+                        f"which has {lengths[span.field]} for {chosen.name}"
+                    )
+    with _at(origin, *place):
+        plan = layout.plan(lengths)
+        work = layout.work(lengths)
+    for field in operation.outputs:
+        covered = 0
+        for span in sorted(plan.output, key=lambda span: span.offset):
+            if span.field == field and span.offset <= covered:
+                covered = max(covered, span.offset + span.length)
+        if covered < lengths[field]:
+            raise origin.error(
+                [*place, "output"], f"no segment holds byte {covered} of {field} for {chosen.name}"
+            )
+    with _at(origin, "cycle_limit"):
+        if evaluate(layout.cycle_limit, layout.names, lengths) < 1:
+            raise ExprError("it should be at least 1")
+    for engine, floor in manifest.floors.items() if work else ():
+        with _at(origin, "floors", engine):
+            evaluate(floor, {**layout.names, **work}, lengths)

@@ -1,0 +1,48 @@
+"""A job as the standards see it: named byte strings in, named byte strings and a status out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+
+class Status(IntEnum):
+    """The status codes of docs/job-interface.md."""
+
+    OK = 0x0000
+    REJECT = 0x0001
+    BAD_COMMAND = 0x0002
+    INPUT_SHORT = 0x0003
+    INPUT_LONG = 0x0004
+    BAD_PUBLIC_KEY = 0x0005
+    BAD_PRIVATE_KEY = 0x0006
+    ZEROIZED = 0x0007
+    GAVE_UP = 0x0008
+    ACCEPT = 0x7BA5
+
+
+def status_name(code: int | None) -> str:
+    if code is None:
+        return "no status"
+    return next((status.name for status in Status if status == code), f"0x{code:04X}")
+
+
+@dataclass(frozen=True)
+class Job:
+    """One operation on one parameter set.
+
+    `op` is an operation (`decaps`) or a form of one (`decaps:seed`). `sizes` gives the bytes of
+    each output whose length the caller chooses.
+    """
+
+    set: str
+    op: str
+    inputs: Mapping[str, bytes]
+    sizes: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """How a job ended. There are outputs only with the status OK, and no status after a reset."""
+
+    status: int | None
+    outputs: Mapping[str, bytes]

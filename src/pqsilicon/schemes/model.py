@@ -1,0 +1,35 @@
+"""The shape of a scheme's table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .expr import Expr
+
+
+@dataclass(frozen=True)
+class Operation:
+    """The fields of an operation, or of one form of it.
+
+    One with no outputs gives a verdict: ACCEPT or a failure. `work` counts what any
+    implementation has to do, for a manifest's floors to divide by its engines.
+    """
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...] = ()
+    work: Mapping[str, Expr] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ParameterSet:
+    """One parameter set. A size of None is chosen for each job.
+
+    `operations` holds a form under `OPERATION:FORM`. `main` names the operations whose cycles add
+    up to the area-time product.
+    """
+
+    name: str
+    scheme: str
+    symbols: Mapping[str, int]
+    sizes: Mapping[str, int | None]
+    operations: Mapping[str, Operation]
+    main: tuple[str, ...]

@@ -1,0 +1,19 @@
+"""The Verilator harness: jobs in, results and cycle counts out."""
+
+from ..design import command_word
+from ..schemes import Job, Status
+from .packets import Beat, Packet
+from .simulator import Outcome, Simulator, Trace
+from .stimulus import Stimulus
+
+__all__ = [
+    "Beat",
+    "Job",
+    "Outcome",
+    "Packet",
+    "Simulator",
+    "Status",
+    "Stimulus",
+    "Trace",
+    "command_word",
+]
