@@ -1,0 +1,180 @@
+"""Reports as text."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..flows import SynthReport
+from ..study.bench import BenchReport
+from ..study.cases import Failure
+from ..study.evaluate import EvalReport, Row
+from ..study.kat import KatReport
+from ..study.peers import VENDOR_TOOLS
+from .terminal import line, note, table
+
+_MOST_FAILURES = 10
+
+
+def _number(value: float | None, digits: int = 0) -> str:
+    return "-" if value is None else f"{value:,.{digits}f}"
+
+
+def _blocks(bram36: float | None) -> str:
+    return "-" if bram36 is None else f"{bram36:g}"
+
+
+def _named(design: str, parameters: Mapping[str, int]) -> str:
+    values = ", ".join(f"{name}={value}" for name, value in parameters.items())
+    return f"{design} ({values})" if values else design
+
+
+def _heading(text: str, report: KatReport | BenchReport | SynthReport) -> None:
+    line(f"{text} ({report.kind}{'; from the cache' if report.cached else ''})", "bold")
+
+
+def _failures(failures: Sequence[Failure]) -> None:
+    for failure in failures[:_MOST_FAILURES]:
+        line(f"FAIL {failure}", "red")
+    if len(failures) > _MOST_FAILURES:
+        line(f"and {len(failures) - _MOST_FAILURES} more; --json lists them all", "red")
+
+
+def designs(summaries: Sequence[Mapping[str, Any]]) -> None:
+    for index, design in enumerate(summaries):
+        if index:
+            line()
+        line(f"{design['name']}: {design['description']}", "bold")
+        line(f"  sets        {', '.join(design['sets'])}")
+        line(f"  operations  {', '.join(design['operations'])}")
+        for name, parameter in design["parameters"].items():
+            values = f" ({', '.join(map(str, parameter['values']))})" if parameter["values"] else ""
+            line(f"  parameter   {name}={parameter['default']}{values}: {parameter['description']}")
+
+
+def kat(report: KatReport) -> None:
+    stalls = f", stalled {report.stall}% of the time" if report.stall else ""
+    _heading(f"Known answers{stalls}", report)
+    for source in report.sources:
+        on = f" on {', '.join(source.designs)}" if source.designs else ""
+        digest = f"; the published digest {source.digest}" if source.digest else ""
+        line(f"  {source.name}{on}: {_counts(source)}{digest}")
+        for reason, count in source.skip_reasons.items():
+            line(f"    {count:,} skipped: {reason}", "dim")
+        if source.note:
+            line(f"    {source.note}", "yellow")
+    _failures(report.failures)
+    line(_counts(report, ("passed", "failed", "skipped")), "green" if report.ok else "bold red")
+
+
+def _counts(tally: object, always: Sequence[str] = ()) -> str:
+    words = {"passed": "", "failed": "", "skipped": "", "answered": " but not checked"}
+    counts = {name: getattr(tally, name) for name in words}
+    return ", ".join(
+        f"{n:,} {name}{words[name]}" for name, n in counts.items() if n or name in always
+    )
+
+
+def bench(report: BenchReport) -> None:
+    _heading(f"Cycles of {report.design} on {report.set}", report)
+    if not report.ok:
+        _failures(report.failures)
+        return
+    results = report.operations.values()
+    probes = next(iter(results)).busy
+    engines = dict.fromkeys(engine for result in results for engine in result.floors)
+    rows = [
+        [name, *(_number(getattr(result.cycles, name)) for result in results)]
+        for name in ("min", "mean", "max")
+    ]
+    rows += [
+        [f"floor: {name}", *(_number(r.floors.get(name)) for r in results)] for name in engines
+    ]
+    rows += [[f"active: {name}", *(f"{r.busy[name]:.0%}" for r in results)] for name in probes]
+    table(["", *report.operations], rows)
+    floors = " A floor is counted from the scheme's work, not simulated." if engines else ""
+    note(f"{report.runs:,} runs on {report.inputs}, every result checked.{floors}")
+
+
+def _area(report: SynthReport) -> None:
+    _heading(f"Area of {report.design} on {report.target}", report)
+    line(
+        f"  {report.lut:,} LUT, {report.ff:,} FF, {report.dsp} DSP, {_blocks(report.bram36)} "
+        f"BRAM36, logic delay {report.logic_delay_ns:.2f} ns"
+    )
+    note(
+        f"LUTs include {report.lut_as_memory:,} as memory, "
+        f"and leave out {report.inv:,} INV and {report.carry4:,} CARRY4."
+    )
+    note("The delay has no routing in it, and is not a clock period.")
+
+
+def _modules(report: SynthReport, depth: int) -> None:
+    """The LUTs of each module together with those below it, down to `depth`."""
+    totals = Counter[tuple[str, ...]]()
+    for module, count in report.lut_by_module.items():
+        parts = tuple(module.split("."))[:depth]
+        totals.update({parts[:level]: count for level in range(1, len(parts) + 1)})
+
+    def order(parts: tuple[str, ...]) -> list[tuple[int, str]]:
+        return [(-totals[parts[: level + 1]], name) for level, name in enumerate(parts)]
+
+    rows = [
+        ["  " * (len(parts) - 1) + parts[-1], f"{count:,}", f"{count / report.lut:.0%}"]
+        for parts, count in sorted(totals.items(), key=lambda item: order(item[0]))
+    ]
+    table(["module", "LUT", "share"], rows)
+    note("Attributed: a LUT goes to the modules whose registers and memories it feeds.")
+
+
+def synth(report: SynthReport) -> None:
+    _area(report)
+    line()
+    _modules(report, depth=2)
+    line()
+    path = report.critical_path
+    line(f"Critical path: {path.start} to {path.end}", "bold")
+    rows = [[step.cell, step.net or "", f"{step.arrival_ns:.2f}"] for step in path.steps]
+    table(["cell", "net", "ns"], rows, left=2)
+    note(f"{report.tools['yosys'].partition(' (')[0]}: {report.flow}")
+
+
+def evaluation(report: EvalReport) -> None:
+    line(_named(report.design, report.parameters), "bold")
+    line()
+    kat(report.kat)
+    if report.bench:
+        line()
+        bench(report.bench)
+    if not report.synth:
+        line("A design that gives a wrong answer gets no figures.", "red")
+        return
+    line()
+    _area(report.synth)
+    if len(report.comparison) > 1:
+        line()
+        _comparison(report.comparison)
+
+
+def _comparison(cores: Sequence[Row]) -> None:
+    line("Beside other cores", "bold")
+    ops = dict.fromkeys(op for core in cores for op in core.cycles)
+    rows = [
+        ["set", *(core.set for core in cores)],
+        *([f"{op} cycles", *(_number(core.cycles.get(op)) for core in cores)] for op in ops),
+        ["  cycles are", *(core.cycles_kind for core in cores)],
+        ["LUT", *(_number(core.lut) for core in cores)],
+        ["FF", *(_number(core.ff) for core in cores)],
+        ["DSP", *(_number(core.dsp) for core in cores)],
+        ["BRAM36", *(_blocks(core.bram36) for core in cores)],
+        ["logic delay, ns", *(_number(core.logic_delay_ns, 2) for core in cores)],
+        ["  area is from", *(core.area_kind or "-" for core in cores)],
+        [
+            "LUT x cycles, M",
+            *(_number(core.area_time and core.area_time / 1e6, 1) for core in cores),
+        ],
+    ]
+    table(["", *(core.name for core in cores)], rows)
+    for core in cores:
+        note(f"{core.name}: {core.source}")
+    if any(core.area_kind == VENDOR_TOOLS for core in cores):
+        note("Counts from vendor tools and from Yosys differ: Yosys's can be a fifth higher.")

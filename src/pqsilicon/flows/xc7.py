@@ -1,0 +1,148 @@
+"""Area and logic delay on Xilinx 7-series, from Yosys."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import progress
+from ..design import Design
+from ..errors import ToolError
+from ..report import Report
+from ..tools import cache, install, process
+from ..tools.rtl import Rtl
+from . import netlist
+from .netlist import Cell, Netlist
+
+FLOW = "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf -nowidelut"
+
+_LUT_SITES = {
+    **{f"LUT{inputs}": 1 for inputs in range(1, 7)},
+    **dict.fromkeys(("SRL16E", "SRLC16E", "SRLC32E", "RAM32X1S", "RAM64X1S"), 1),
+    **dict.fromkeys(("RAM32X1D", "RAM64X1D", "RAM128X1S"), 2),
+    **dict.fromkeys(("RAM32M", "RAM64M", "RAM128X1D", "RAM256X1S"), 4),
+}
+_LOGIC = re.compile(r"LUT\d|INV|CARRY4|MUXF\d")
+_COUNTED = re.compile(r"FD[RSCP]E(_1)?|DSP48E1|RAMB(18|36)E1")
+
+
+@dataclass(frozen=True)
+class PathStep:
+    arrival_ns: float
+    cell: str
+    net: str | None
+
+
+@dataclass(frozen=True)
+class CriticalPath:
+    start: str
+    end: str
+    steps: list[PathStep]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SynthReport(Report):
+    design: str
+    parameters: dict[str, int]
+    target: str = "xc7"
+    kind: str = "estimated before layout"
+    flow: str = FLOW
+    lut: int
+    ff: int
+    dsp: int
+    bram36: float
+    logic_delay_ns: float
+    lut_as_memory: int
+    inv: int
+    carry4: int
+    cells: dict[str, int]
+    lut_by_module: dict[str, int]
+    critical_path: CriticalPath
+    tools: dict[str, str]
+    cached: bool
+
+
+def measure(design: Design) -> SynthReport:
+    yosys = install.yosys()
+    folder = Path(__file__).parent
+    recipe = [Path(file).read_bytes() for file in (__file__, netlist.__file__)]
+    timing_map = (folder / "timing_map.v").read_bytes()
+
+    def run(work: Path) -> object:
+        with progress.step(f"Synthesising {design.name} for xc7"):
+            (work / "timing_map.v").write_bytes(timing_map)
+            (work / "flow.ys").write_text(_script(design.rtl, design.rtl.stage(work)))
+            process.run(yosys, ["-q", "-s", "flow.ys"], work, design.rtl.explain)
+            return _figures(work, design.rtl.top)
+
+    key = [design.rtl.identity, yosys.version, recipe, timing_map]
+    figures, cached = cache.result("xc7", key, run)
+    about = {"design": design.name, "parameters": design.parameters, "cached": cached}
+    return SynthReport.from_json({**figures, **about, "tools": {"yosys": yosys.version}})
+
+
+def _script(rtl: Rtl, files: list[str]) -> str:
+    values = [f"-G {name}={value}" for name, value in rtl.parameters.items()]
+    read = ["read_slang -j 1 --top", rtl.top, *values, "-I include", *files]
+    return f"""{" ".join(read)}
+tee -q -o registers.txt select -list t:$*dff* %co:+[Q] w:* %i
+{FLOW}
+write_json netlist.json
+techmap -map timing_map.v
+read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v
+tee -q -o timing.txt sta
+"""
+
+
+def _figures(work: Path, top: str) -> dict[str, object]:
+    module = json.loads((work / "netlist.json").read_bytes())["modules"][top]
+    listed = (work / "registers.txt").read_text(errors="replace").splitlines()
+    mapped = Netlist(module, {line.partition("/")[2] for line in listed})
+    cells = Counter(cell["type"] for cell in module["cells"].values())
+    cells.pop("$scopeinfo", None)
+    for kind in cells:
+        if not (kind in _LUT_SITES or _LOGIC.fullmatch(kind) or _COUNTED.fullmatch(kind)):
+            what = "a latch" if kind.startswith("LD") else "a cell that this flow cannot count"
+            raise ToolError(f"the netlist of {top} holds {kind}, {what}")
+
+    def sites(cell: Cell) -> int:
+        return _LUT_SITES.get(cell.type, 0)
+
+    lut = {kind: count * _LUT_SITES.get(kind, 0) for kind, count in cells.items()}
+    delay, path = _critical_path((work / "timing.txt").read_text(errors="replace"), mapped)
+    return {
+        "lut": sum(lut.values()),
+        "ff": sum(count for kind, count in cells.items() if kind.startswith("FD")),
+        "dsp": cells["DSP48E1"],
+        "bram36": cells["RAMB36E1"] + cells["RAMB18E1"] / 2,
+        "logic_delay_ns": delay,
+        "lut_as_memory": sum(count for kind, count in lut.items() if not kind.startswith("LUT")),
+        "inv": cells["INV"],
+        "carry4": cells["CARRY4"],
+        "cells": dict(sorted(cells.items())),
+        "lut_by_module": mapped.shares(sites, lambda cell: not _LOGIC.fullmatch(cell.type)),
+        "critical_path": path,
+    }
+
+
+def _critical_path(log: str, mapped: Netlist) -> tuple[float, dict[str, object]]:
+    """Read `sta`'s report, which lists the path from its end back to its start."""
+    if gap := re.search(r".*(no timing arcs|Ignoring\.).*", log):
+        raise ToolError(f"the logic delay cannot be measured: {gap[0].strip()}")
+    latest = re.search(r"Latest arrival time in .* is (\d+):\n((?:.+\n)+)", log)
+    if not latest:
+        raise ToolError("the logic delay cannot be measured: Yosys found no timed path")
+    steps = []
+    for arrival, name, kind in re.findall(r"^ *(\d+) +(.+) \((.+)\)$", latest[2], re.MULTILINE):
+        name = name.removeprefix("\\")
+        # A stand-in for timing is named after the cell that it replaced.
+        original = re.sub(r"^\$techmap\d+\\?|(\.g_bit\[\d+\]\.ram|\.mux)$", "", name)
+        cell = mapped.cells.get(name) or mapped.cells.get(original)
+        net = name.replace(" ", "") if kind.startswith("<") else cell and mapped.label(cell)
+        steps.append({"arrival_ns": int(arrival) / 1000, "cell": kind.strip("<>"), "net": net})
+    steps.reverse()
+    if len(steps) > 1 and re.search(r"\.(C|W?CLK\w*)->", str(steps[1]["cell"])):
+        del steps[0]  # the clock
+    start, end = (step["net"] or step["cell"] for step in (steps[0], steps[-1]))
+    return int(latest[1]) / 1000, {"start": start, "end": end, "steps": steps}

@@ -1,0 +1,119 @@
+"""Running cases on a simulator and judging the answers, for `kat` and `bench` alike."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from .. import progress
+from ..design import Design
+from ..errors import CoreFault, Hung, InputError
+from ..files import check_writable
+from ..schemes import Job
+from ..sim import Outcome, Simulator, Stimulus
+from ..sim.build import wave_option
+from ..tools import install
+from ..vectors import load
+from ..vectors.model import Answers, Case, Step, VectorFile, first_difference
+from ..vectors.suites import suites
+
+_WAVE_JOBS = 10  # a Monte Carlo case has 100,000
+
+
+@dataclass(frozen=True)
+class Failure:
+    """`field` and `byte` are those of the first wrong byte, where the fault is a wrong value."""
+
+    source: str
+    case: str
+    design: str
+    set: str
+    operation: str
+    field: str | None
+    byte: int | None
+    message: str
+    hung: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.case}: {self.set} {self.operation}: {self.message}"
+
+
+class Runner:
+    """Gives each job its own stalls, and tells `observe` of every outcome."""
+
+    def __init__(
+        self,
+        simulator: Simulator,
+        stimulus: Stimulus,
+        observe: Callable[[Job, Outcome], None] = lambda job, outcome: None,
+    ) -> None:
+        self._simulator, self._stimulus, self._observe = simulator, stimulus, observe
+        self.jobs = 0
+
+    def __call__(self, job: Job) -> Outcome:
+        outcome = self._simulator.run(job, replace(self._stimulus, seed=self.jobs))
+        self.jobs += 1
+        self._observe(job, outcome)
+        return outcome
+
+    def judge(self, source: str, case: Case) -> tuple[Answers, Failure | None]:
+        """Run the steps that the design has, up to the first that fails."""
+        design, answers = self._simulator.design, dict[str, Any]()
+        for step in runnable(design, case):
+            about = (source, case.name, design.name, case.set or "", "+".join(step.ops))
+            try:
+                got = step.run(self)
+            except CoreFault as fault:
+                return answers, Failure(*about, None, None, str(fault), isinstance(fault, Hung))
+            answers |= got
+            if step.expected is not None and (wrong := first_difference(got, step.expected)):
+                return answers, Failure(*about, wrong.field, wrong.byte, wrong.text)
+        return answers, None
+
+
+def runnable(design: Design, case: Case) -> list[Step]:
+    return [s for s in case.steps if all(design.supports(case.set or "", op) for op in s.ops)]
+
+
+def known_answers(design: Design, set_name: str, limit: int | None) -> list[VectorFile]:
+    """The scheme's built-in known answers, or the files that the manifest names for its own."""
+    if set_name in suites():
+        return [suites()[set_name].known_answers(design.sets[set_name], limit)]
+    files = load.load(design.known_answers, design.sets)
+    wanted = [file for file in files if any(case.set in (set_name, None) for case in file.cases)]
+    if not wanted:
+        raise InputError(f"{design.path}: scheme.known_answers: no file has the set {set_name}")
+    return wanted
+
+
+def check_wave(wave: Path | None) -> None:
+    if wave:
+        wave_option(wave)
+        check_writable(wave)
+
+
+def save_wave(wave: Path, design: Design, case: Case, stimulus: Stimulus, first_job: int) -> None:
+    """Run one case again from reset, with the stalls that it had, and record it."""
+
+    class Enough(Exception):
+        pass
+
+    def stop(job: Job, outcome: Outcome) -> None:
+        if runner.jobs - first_job >= _WAVE_JOBS:
+            raise Enough
+
+    with Simulator(design, wave=wave) as simulator, progress.step("Recording the waveform"):
+        runner = Runner(simulator, stimulus, stop)
+        runner.jobs = first_job
+        with suppress(Enough):
+            runner.judge("", case)
+
+
+def simulation_tools() -> dict[str, str]:
+    return {"verilator": install.verilator().version, "compiler": install.compiler().version}
+
+
+def at_least_one(name: str, value: int | None) -> None:
+    if value is not None and value < 1:
+        raise InputError(f"{name} should be at least 1, not {value}")

@@ -1,0 +1,133 @@
+"""The main job: known answers, then cycles and area, beside the peers'."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache as memoize
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+from ..design import Design, DesignLike, as_design
+from ..flows import SynthReport, synthesize
+from ..report import Report
+from ..tools import cache
+from .bench import BenchReport, run_bench
+from .cases import check_wave, simulation_tools
+from .kat import KatReport, run_kat
+from .peers import OUR_FLOW, Peer, peers_of
+
+Simulated = TypeVar("Simulated", KatReport, BenchReport)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row(Peer):
+    """`area_time` is LUTs times the cycles of the scheme's operations added up. It is given only
+    where all of them are known and the LUTs come from our flow."""
+
+    area_time: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvalReport(Report):
+    """A design that gives a wrong answer gets no figures. It is the first row of `comparison`."""
+
+    design: str
+    parameters: dict[str, int]
+    set: str
+    kat: KatReport
+    bench: BenchReport | None = None
+    synth: SynthReport | None = None
+    comparison: list[Row]
+
+    @property
+    def ok(self) -> bool:
+        return self.synth is not None
+
+
+def evaluate(
+    design: DesignLike, set: str | None = None, *, wave: str | os.PathLike[str] | None = None
+) -> EvalReport:
+    """Check `set`, or every set, against the known answers; then measure `set`, or the default.
+
+    `wave` records the first case that fails, or else the bench's first run.
+    """
+    check_wave(Path(wave) if wave else None)
+    loaded = as_design(design)
+    chosen = loaded.find_set(set)
+    only = chosen.name if set else None
+    kat = _remembered(KatReport, loaded, only, lambda: run_kat(design=loaded, set=only))
+    report = EvalReport(
+        design=loaded.name,
+        parameters=dict(loaded.parameters),
+        set=chosen.name,
+        kat=kat,
+        comparison=[],
+    )
+    if not kat.ok:
+        if wave:
+            run_kat(design=loaded, set=kat.failures[0].set, wave=wave)
+        return report
+    if wave:
+        bench = run_bench(loaded, chosen.name, wave=wave)
+    else:
+        bench = _remembered(BenchReport, loaded, chosen.name, lambda: run_bench(loaded, set))
+    if not bench.ok:
+        return replace(report, bench=bench)
+    synth = synthesize(loaded)
+    cores = [_ours(bench, synth, chosen.main), *peers_of(chosen.name)]
+    rows = [Row(**asdict(core), area_time=_area_time(core, chosen.main)) for core in cores]
+    return replace(report, bench=bench, synth=synth, comparison=rows)
+
+
+def _ours(bench: BenchReport, synth: SynthReport, ops: Sequence[str]) -> Peer:
+    return Peer(
+        name=bench.design,
+        set=bench.set,
+        lut=synth.lut,
+        ff=synth.ff,
+        dsp=synth.dsp,
+        bram36=synth.bram36,
+        logic_delay_ns=synth.logic_delay_ns,
+        area_kind=OUR_FLOW,
+        cycles={op: bench.operations[op].cycles.mean for op in ops if op in bench.operations},
+        cycles_kind=bench.kind,
+        source=f"mean of {bench.runs} runs, from command to status, with all input and output.",
+    )
+
+
+def _area_time(core: Peer, ops: Sequence[str]) -> int | None:
+    if core.area_kind != OUR_FLOW or core.lut is None or any(op not in core.cycles for op in ops):
+        return None
+    return round(core.lut * sum(core.cycles[op] for op in ops))
+
+
+def _remembered(
+    kind: type[Simulated], design: Design, set_name: str | None, run: Callable[[], Simulated]
+) -> Simulated:
+    """The result of the same RTL, manifest, tools and bench code, if it was a pass."""
+
+    class Failed(Exception):
+        pass
+
+    def compute(folder: Path) -> object:
+        report = run()
+        if not report.ok:
+            raise Failed(report)
+        return report.to_json()
+
+    answers = [path.read_bytes() for path in design.known_answers]
+    key = [kind.__name__, design.identity, answers, set_name, simulation_tools(), _own_code()]
+    try:
+        data, cached = cache.result("simulations", key, compute)
+    except Failed as failed:
+        report: Simulated = failed.args[0]
+        return report
+    return kind.from_json({**data, "cached": cached})
+
+
+@memoize
+def _own_code() -> str:
+    package = Path(__file__).parents[1]
+    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".cpp", ".h"))
+    return cache.fingerprint([version("kyber-py"), *(path.read_bytes() for path in files)])

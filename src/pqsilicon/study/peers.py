@@ -1,0 +1,103 @@
+"""Other people's cores: their figures, and where each figure comes from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+OUR_FLOW = "our Yosys flow"
+VENDOR_TOOLS = "vendor tools"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Peer:
+    """One core on one parameter set. A figure that is not known is None, or left out."""
+
+    name: str
+    set: str
+    lut: int | None = None
+    ff: int | None = None
+    dsp: int | None = None
+    bram36: float | None = None
+    logic_delay_ns: float | None = None
+    area_kind: str | None = None
+    cycles: dict[str, float]
+    cycles_kind: str
+    source: str
+
+
+def _kem(keygen: int | None, encaps: int, decaps: int) -> dict[str, float]:
+    cycles = {"keygen": keygen, "encaps": encaps, "decaps": decaps}
+    return {op: count for op, count in cycles.items() if count is not None}
+
+
+PEERS = (
+    *(
+        Peer(
+            name="Xing and Li",
+            set=name,
+            lut=8884,
+            ff=3998,
+            dsp=2,
+            bram36=3,
+            logic_delay_ns=4.33,
+            area_kind=OUR_FLOW,
+            cycles=cycles,
+            cycles_kind="published",
+            source="xingyf14/CRYSTALS-Kyber at 70aaad3, server core, with models for vendor "
+            "memories; cycles from its paper. It keeps its key between operations and checks "
+            "none, and encapsulates on a separate client core.",
+        )
+        for name, cycles in (
+            ("Kyber512", _kem(3768, 5079, 6668)),
+            ("Kyber768", _kem(6316, 7925, 10049)),
+            ("Kyber1024", _kem(9380, 11321, 13908)),
+        )
+    ),
+    *(
+        Peer(
+            name="HOPE-MLKEM",
+            set=name,
+            lut=30504,
+            ff=16514,
+            dsp=16,
+            bram36=28,
+            logic_delay_ns=5.17,
+            area_kind=OUR_FLOW,
+            cycles=cycles,
+            cycles_kind="simulated",
+            source="HWSec-CSIC/hope-mlkem at 38dce0d, unmasked, 4 butterflies; cycles of one "
+            "vector, with loading left out.",
+        )
+        for name, cycles in (
+            ("ML-KEM-512", _kem(1553, 3862, 6752)),
+            ("ML-KEM-768", _kem(2926, 4926, 8655)),
+            ("ML-KEM-1024", _kem(4089, 6711, 11062)),
+        )
+    ),
+    Peer(
+        name="Dang et al.",
+        set="Kyber768",
+        lut=11884,
+        dsp=8,
+        bram36=15,
+        area_kind=VENDOR_TOOLS,
+        cycles=_kem(None, 4000, 5600),
+        cycles_kind="published",
+        source="all figures as published in Table 5 of Xing and Li, with the cycles rounded.",
+    ),
+    Peer(
+        name="Adams Bridge",
+        set="ML-KEM-1024",
+        cycles=_kem(6640, 7930, 11054),
+        cycles_kind="published",
+        source="its documentation at c4a921c, unmasked. It gives no FPGA figure.",
+    ),
+)
+
+# A standard's set, by the name of the submission's set that it grew from.
+_STANDARDISED: Mapping[str, str] = {f"Kyber{n}": f"ML-KEM-{n}" for n in (512, 768, 1024)}
+
+
+def peers_of(set_name: str) -> list[Peer]:
+    """The peers on this set, or on its counterpart before or after standardisation."""
+    level = _STANDARDISED.get(set_name, set_name)
+    return [peer for peer in PEERS if _STANDARDISED.get(peer.set, peer.set) == level]

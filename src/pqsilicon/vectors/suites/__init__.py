@@ -1,0 +1,51 @@
+"""How each scheme meets the vector formats. A module of this package adds one with `SUITE`."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from ...schemes import ParameterSet
+from ..fields import Fields
+from ..model import Answers, Step, VectorFile
+
+
+@dataclass(frozen=True)
+class RecordFormat:
+    """A scheme's .rsp records."""
+
+    recognise: Callable[[str, Sequence[Fields]], ParameterSet | None]
+    """The set that a file's comments and first records show it to be. May raise Unsupported."""
+    answers: tuple[str, ...]
+    """The fields that a .req file leaves empty."""
+    steps: Callable[[ParameterSet, Fields, bool], tuple[Step, ...]]
+    """A record's steps; the flag says whether the file has answers. May raise Unsupported."""
+    write: Callable[[Fields, Answers], Answers] | None = None
+    """The whole record, in order, from its question and the core's answers."""
+
+
+@dataclass(frozen=True)
+class Suite:
+    sets: Sequence[ParameterSet]
+    acvp_algorithms: Sequence[str]
+    acvp_step: Callable[[ParameterSet, Fields, Fields | None], Step]
+    """From a test's fields, over its group's and its file's, and its expected results if any.
+    May raise Unsupported."""
+    records: RecordFormat
+    known_answers: Callable[[ParameterSet, int | None], VectorFile]
+    """The built-in known answers; at most that many, if a limit is given."""
+    sample: Callable[[ParameterSet, Random], Sequence[Step]]
+    """Every operation once on random inputs, with an independent implementation's answers."""
+    bench_runs: int = 20
+
+
+@cache
+def suites() -> Mapping[str, Suite]:
+    """The suite of each built-in parameter set."""
+    modules = (
+        importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
+    )
+    found: list[Suite] = [module.SUITE for module in modules if hasattr(module, "SUITE")]
+    return {chosen.name: suite for suite in found for chosen in suite.sets}
