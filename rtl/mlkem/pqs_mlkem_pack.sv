@@ -1,0 +1,101 @@
+// Compress and ByteEncode (FIPS 203, equation 4.7 and Algorithm 5) of the polynomial in the outbox.
+//
+// WAYS coefficients a cycle from when active_i and the outbox is full; the first word comes at least
+// five cycles later. The whole pipeline stands still while a word waits. The caller lowers active_i,
+// for a cycle at least, after it has taken the last word.
+module pqs_mlkem_pack
+  import pqs_mlkem_math_pkg::*;
+  import pqs_mlkem_pkg::*;
+#(
+    parameter int unsigned LANES = 2,
+    parameter int unsigned WAYS = 2,
+    localparam int unsigned RowBits = $clog2(128 / LANES)
+) (
+    input  logic                   clk_i,
+    input  logic                   active_i,
+    input  rank_e                  rank_i,
+    input  code_e                  code_i,
+    input  logic                   outbox_full_i,
+    output logic                   outbox_read_o,
+    output logic [RowBits-1:0]     outbox_row_o,
+    input  coef_t [1:0][LANES-1:0] outbox_data_i,
+    output logic                   word_valid_o,
+    input  logic                   word_ready_i,
+    output logic [63:0]            word_o
+);
+
+  localparam int unsigned PartBits = $clog2(2 * LANES / WAYS), CountBits = RowBits + PartBits;
+
+  logic [3:0] bits;
+  logic [CountBits:0] count_q;
+  logic [PartBits-1:0] part_q;
+  logic [3:0] valid_q;
+  logic busy, moves, row_start;
+
+  assign bits          = code_bits(code_i, rank_i);
+  assign row_start     = count_q[PartBits-1:0] == '0;
+  assign busy          = active_i && moves && !count_q[CountBits] && (outbox_full_i || !row_start);
+  assign outbox_read_o = busy && row_start;
+  assign outbox_row_o  = count_q[CountBits-1:PartBits];
+
+  coef_t [2*LANES/WAYS-1:0][WAYS-1:0] parts;
+  coef_t [WAYS-1:0] coefs_q, values;
+  logic [12*WAYS-1:0] chunk, chunk_q;
+
+  for (genvar n = 0; n < 2 * LANES; n++) begin : g_order
+    assign parts[n/WAYS][n%WAYS] = outbox_data_i[n%2][n/2];
+  end
+
+  for (genvar i = 0; i < WAYS; i++) begin : g_way
+    pqs_mlkem_compress u_compress (
+        .clk_i,
+        .clear_i (!active_i),
+        .enable_i(moves),
+        .bits_i  (bits),
+        .coef_i  (coefs_q[i]),
+        .value_o (values[i])
+    );
+  end
+
+  always_comb begin
+    chunk = values;
+    for (int i = 0; i < WAYS; i++) begin
+      unique case (code_i)
+        Code12: ;
+        CodeU: begin
+          if (rank_i == Rank4) chunk[11*i+:11] = values[i][11:1];
+          else chunk[10*i+:10] = values[i][11:2];
+        end
+        CodeV: begin
+          if (rank_i == Rank4) chunk[5*i+:5] = values[i][11:7];
+          else chunk[4*i+:4] = values[i][11:8];
+        end
+        default: chunk[i] = values[i][11];
+      endcase
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!active_i) {count_q, part_q, valid_q, coefs_q, chunk_q} <= '0;
+    else if (moves) begin
+      if (busy) count_q <= count_q + 1'b1;
+      part_q  <= count_q[PartBits-1:0];
+      valid_q <= {valid_q[2:0], busy};
+      coefs_q <= parts[part_q];
+      chunk_q <= chunk;
+    end
+  end
+
+  pqs_mlkem_joiner #(.WAYS(WAYS)) u_joiner (
+      .clk_i,
+      .clear_i      (!active_i),
+      .bits_i       (bits),
+      .chunk_valid_i(valid_q[3]),
+      .ready_o      (moves),
+      .chunk_i      (chunk_q),
+      .word_valid_o,
+      .word_ready_i,
+      .word_o
+  );
+
+endmodule
