@@ -73,7 +73,7 @@ def measure(design: Design) -> SynthReport:
         with progress.step(f"Synthesising {design.name} for xc7"):
             (work / "timing_map.v").write_bytes(timing_map)
             (work / "flow.ys").write_text(_script(design.rtl, design.rtl.stage(work)))
-            process.run(yosys, ["-q", "-s", "flow.ys"], work, design.rtl.explain)
+            process.run(yosys, ["-s", "flow.ys"], work, design.rtl.explain)
             return _figures(work, design.rtl.top)
 
     key = [design.rtl.identity, yosys.version, recipe, timing_map]
@@ -86,6 +86,7 @@ def _script(rtl: Rtl, files: list[str]) -> str:
     values = [f"-G {name}={value}" for name, value in rtl.parameters.items()]
     read = ["read_slang -j 1 --top", rtl.top, *values, "-I include", *files]
     return f"""{" ".join(read)}
+delete t:$print t:$check
 tee -q -o registers.txt select -list t:$*dff* %co:+[Q] w:* %i
 {FLOW}
 write_json netlist.json

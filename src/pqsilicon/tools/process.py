@@ -14,7 +14,7 @@ from .install import Tool
 
 Arguments = Sequence[str | Path]
 
-_TELLING = re.compile(r"%Error|%Fatal|%Warning|\berror\b|undefined reference", re.IGNORECASE)
+_TELLING = re.compile(r"%Error|%Fatal|%Warning|\berror:|undefined reference", re.IGNORECASE)
 
 
 def run(tool: Tool, arguments: Arguments, cwd: Path, explain: Callable[[str], str] = str) -> str:
