@@ -1,0 +1,19 @@
+// The toy core's faults, by the value of the command's flags.
+localparam logic [15:0] WrongByte = 1;
+localparam logic [15:0] Hang = 2;
+localparam logic [15:0] LeakWhileIdle = 3;
+localparam logic [15:0] DropBeat = 4;
+localparam logic [15:0] ChangeBeat = 5;
+localparam logic [15:0] EarlyVerdict = 6;
+localparam logic [15:0] StatusFirst = 7;
+localparam logic [15:0] EveryLast = 8;
+localparam logic [15:0] NoLast = 9;
+localparam logic [15:0] WrongKeep = 10;
+localparam logic [15:0] DirtyTail = 11;
+localparam logic [15:0] DropStatus = 12;
+localparam logic [15:0] ReadyWhileBusy = 13;
+localparam logic [15:0] IgnoreZeroize = 14;
+localparam logic [15:0] Assertion = 15;
+localparam logic [15:0] SlowOnOdd = 16;
+localparam logic [15:0] Chatter = 17;
+localparam logic [15:0] Refuse = 18;

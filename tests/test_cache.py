@@ -1,0 +1,138 @@
+"""The cache, under two runs at once and after runs that were cut short."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from pqsilicon import ToolError
+from pqsilicon.tools import cache, install
+from support import cli
+
+MAKER = """
+import sys
+from pqsilicon.tools import cache
+
+def make(folder):
+    (folder / "first").write_text("1")
+    print("making", flush=True)
+    sys.stdin.readline()
+    (folder / "second").write_text("2")
+
+print("asking", flush=True)
+folder = cache.entry("test", "key", make, movable=sys.argv[1] == "True")
+print(*sorted(file.name for file in folder.glob("[!.]*")))
+"""
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PQSILICON_CACHE", str(tmp_path / "my cache"))
+
+
+def maker(movable):
+    process = subprocess.Popen(
+        [sys.executable, "-c", MAKER, str(movable)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    assert process.stdout.readline() == "asking\n"
+    return process
+
+
+@pytest.mark.parametrize("movable", [True, False])
+def test_of_two_runs_at_once_one_makes_the_entry_and_both_get_it_whole(movable):
+    first = maker(movable)
+    assert first.stdout.readline() == "making\n"
+    second = maker(movable)
+    with pytest.raises(subprocess.TimeoutExpired):
+        second.wait(1)
+    assert first.communicate("\n")[0] == "first second\n"
+    assert second.communicate("\n")[0] == "first second\n"
+
+
+@pytest.mark.parametrize("movable", [True, False])
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_the_run_after_a_killed_one_starts_afresh(movable, ending):
+    killed = maker(movable)
+    assert killed.stdout.readline() == "making\n"
+    killed.send_signal(ending)
+    killed.communicate()
+    assert maker(movable).communicate("\n")[0] == "making\nfirst second\n"
+    assert len([path for path in (cache.root() / "test").iterdir() if path.is_dir()]) == 1
+
+
+def test_a_failure_is_not_kept():
+    def fail(folder):
+        (folder / "half").touch()
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        cache.result("test", 1, fail)
+    assert not list(cache.root().rglob("half"))
+    assert cache.result("test", 1, lambda folder: "made") == ("made", False)
+    assert cache.result("test", 1, fail) == ("made", True)
+
+
+def test_a_damaged_entry_is_made_again():
+    cache.result("test", 1, lambda folder: "old")
+    (result,) = cache.root().rglob("result.json")
+    result.write_text("")
+    assert cache.result("test", 1, lambda folder: "new") == ("new", False)
+
+
+def test_keys_are_by_content():
+    assert cache.fingerprint({"a": b"1", "b": 2}) == cache.fingerprint({"b": 2, "a": b"1"})
+    assert cache.fingerprint([b"ab", b"c"]) != cache.fingerprint([b"a", b"bc"])
+
+
+def test_a_cache_that_cannot_be_written_names_the_setting(tmp_path):
+    (tmp_path / "my cache").touch()
+    with pytest.raises(ToolError, match="PQSILICON_CACHE"):
+        cache.result("test", 1, lambda folder: 0)
+
+
+def test_a_failed_install_is_a_tool_error_and_leaves_nothing(tmp_path):
+    (tmp_path / "channel").mkdir()
+    settings = {"PQSILICON_CHANNEL": (tmp_path / "channel").as_uri(), "PQSILICON_YOSYS": ""}
+    done = cli("synth", "keccak", env=settings)
+    assert done.returncode == 3
+    assert "cannot install yosys" in done.stderr
+    assert not [path for path in (cache.root() / "tools").iterdir() if path.is_dir()]
+
+
+def test_the_users_own_tool_is_used_and_its_failure_shown(tmp_path, monkeypatch):
+    own = tmp_path / "my yosys"
+    own.write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && exec echo Yosys 9\necho noise; echo ERROR: no; exit 1\n'
+    )
+    own.chmod(0o755)
+    monkeypatch.setenv("PQSILICON_YOSYS", str(own))
+    assert install.yosys().version == "Yosys 9"
+    done = cli("synth", "keccak")
+    assert done.returncode == 3
+    assert done.stderr.endswith("error: Yosys failed:\n  ERROR: no\n")
+    own.unlink()
+    assert "PQSILICON_YOSYS: there is no program" in cli("synth", "keccak").stderr
+
+
+def test_ending_a_run_ends_its_tool_and_clears_its_folder(tmp_path):
+    own, started = tmp_path / "yosys", tmp_path / "started"
+    os.mkfifo(started)
+    own.write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && exec echo Yosys 9\nexec sleep 600 > "$STARTED"\n'
+    )
+    own.chmod(0o755)
+    run = subprocess.Popen(
+        [sys.executable, "-m", "pqsilicon", "synth", "keccak"],
+        env={**os.environ, "PQSILICON_YOSYS": str(own), "STARTED": str(started)},
+    )
+    with started.open() as tool_output:
+        run.terminate()
+        assert run.wait(30) == 128 + signal.SIGTERM
+        assert tool_output.read() == ""  # the pipe closes only when the tool is gone
+    assert not list(cache.root().rglob("*.part*"))

@@ -1,0 +1,46 @@
+"""The wheel, outside the checkout."""
+
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+
+import pytest
+
+from support import ROOT, cli_json
+
+
+def run(*command):
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def test_the_wheel_carries_all_that_a_run_needs(tmp_path):
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    home = tmp_path / "my venv"
+    venv.create(home)
+    (site,) = home.glob("lib/python*/site-packages")
+    zipfile.ZipFile(wheel).extractall(site)
+    # The dependencies, without the .pth file there that leads to the checkout.
+    (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    python = home / "bin" / "python"
+    where = (
+        "import pqsilicon; print(*(s.path for s in pqsilicon.load_design('keccak').rtl.sources))"
+    )
+    assert str(site) in subprocess.check_output([python, "-c", where], cwd=tmp_path, text=True)
+    assert (site / "pqsilicon" / "flows" / "timing_map.v").is_file()
+    for design in ("keccak", "mlkem-compact"):
+        report = cli_json("kat", "--design", design, "--limit", 1, cwd=tmp_path, python=python)
+        assert report["passed"] >= 4
+
+
+@pytest.mark.full
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
+def test_eval_after_installing_from_a_git_url(tmp_path):
+    venv.create(tmp_path / "venv", with_pip=True)
+    python = tmp_path / "venv" / "bin" / "python"
+    run(python, "-m", "pip", "install", f"git+{ROOT.as_uri()}")
+    report = cli_json("eval", "mlkem-compact", cwd=tmp_path, python=python)
+    assert report["kat"]["passed"] == 600
+    assert report["synth"]["lut"] > 0
