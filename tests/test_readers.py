@@ -89,6 +89,7 @@ SAVED_AS = {
     "gzip": lambda text: gzip.compress(text.encode()),
     "lower-case hex": lambda text: re.sub(r"[0-9A-F]{64,}", lambda m: m[0].lower(), text),
     "stray spaces": lambda text: text.replace("\n", " \t\n  ").replace(" = ", "="),
+    "upper case": lambda text: re.sub("encapsulation|seed", lambda m: m[0].upper(), text),
     "no last newline": lambda text: text.rstrip(),
 }
 RSP_SAVED_AS = SAVED_AS | {
@@ -190,8 +191,10 @@ def test_a_damaged_acvp_case_names_the_place(tmp_path, prompt, results, message)
         (vector_set([QUESTION]), "no answers to check"),
         ("[" * 100_000, "too deep"),
         ("{}", "not an ACVP vector set"),
+        (PROJECTION.replace("encapsulation", "wrap"), "function should be one of encapsulation"),
+        ("\n", "it is empty"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_damaged_acvp_file(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

@@ -197,7 +197,7 @@ def _read_table(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: format: it is missing; a manifest starts with format = {FORMAT}")
     if table["format"] != FORMAT:
         raise InputError(
-            f"{path}: format: it is {table['format']!r}, and this release reads format {FORMAT}"
+            f"{path}: format: it is {table['format']!r}, and this release reads format = {FORMAT}"
         )
     return table
 

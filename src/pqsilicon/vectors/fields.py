@@ -1,11 +1,12 @@
 """The named values of one case, read with errors that name the place."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError
+from ..schemes import match_name
 
 _VERDICTS = {
     **dict.fromkeys(("true", "1", "pass", "p"), True),
@@ -50,6 +51,13 @@ class Fields:
         if not isinstance(value, str):
             raise self.error(name, f"should be a string, not {value!r:.40}")
         return value.strip()
+
+    def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
+        """The one of `choices` that the field spells, in any letter case."""
+        value = self.text(name, default)
+        if found := match_name(value, choices):
+            return found
+        raise self.error(name, f"should be one of {', '.join(choices)}, not {value!r:.40}")
 
     def hex(self, name: str, size: int | None = None) -> bytes:
         """A byte string, which has to be `size` bytes long if that is given."""

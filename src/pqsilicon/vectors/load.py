@@ -77,6 +77,8 @@ def _read(
     path: Path, sets: Mapping[str, ParameterSet], hint: str | None, answers_optional: bool
 ) -> VectorFile:
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path}: it is empty")
     if re.match(r"\s*(\{|\[\s*[{\[\]])", text) or ".json" in map(str.lower, path.suffixes[-2:]):
         file = _read_acvp(acvp.parse(path, text))
     else:

@@ -15,9 +15,7 @@ _REFUSALS = {*range(1, 0x100)} - {Status.BAD_COMMAND, Status.ZEROIZED}
 def _steps(chosen: ParameterSet, record: Fields, answered: bool) -> tuple[Step, ...]:
     """The operation that the record names in `op`, or else each whose inputs it holds."""
     if "op" in record:
-        ops = [record.text("op")]
-        if ops[0] not in chosen.operations:
-            raise record.error("op", f"should be one of {', '.join(chosen.operations)}")
+        ops = [record.choice("op", chosen.operations)]
     else:
         missing = {
             op: [name for name in operation.inputs if name not in record]

@@ -102,7 +102,6 @@ def sample(chosen: ParameterSet, random: Random) -> list[Step]:
 # ACVP
 
 _FUNCTIONS = {
-    "keyGen": "keygen",
     "encapsulation": "encaps",
     "decapsulation": "decaps",
     "encapsulationKeyCheck": "check-ek",
@@ -115,13 +114,13 @@ _KEY_CHECKS = {
 
 
 def acvp_step(chosen: ParameterSet, given: Fields, expected: Fields | None) -> Step:
-    function = "keyGen" if given.text("mode") == "keyGen" else given.text("function")
-    op = _FUNCTIONS.get(function, "")
+    keygen = given.choice("mode", ("keyGen", "encapDecap")) == "keyGen"
+    op = "keygen" if keygen else _FUNCTIONS[given.choice("function", _FUNCTIONS)]
     if op not in chosen.operations:
-        raise Unsupported(f"{chosen.name} has no function {function!r}")
+        raise Unsupported(f"{chosen.name} has no {op}")
     if op in _KEY_CHECKS:
         return _key_check(chosen, op, given, expected)
-    if op == "decaps" and given.text("keyFormat", "expanded") == "seed":
+    if op == "decaps" and given.choice("keyFormat", ("expanded", "seed"), "expanded") == "seed":
         op = "decaps:seed"
         if "seed" in given and "d" not in given:
             seed = given.hex("seed", 64)

@@ -68,13 +68,11 @@ def _message(fields: Fields) -> bytes:
 
 
 def acvp_step(chosen: ParameterSet, given: Fields, expected: Fields | None) -> Step:
-    kind, fixed = given.text("testType"), chosen.sizes["digest"]
+    kind, fixed = given.choice("testType", ("AFT", "VOT", "MCT", "LDT")), chosen.sizes["digest"]
     if kind == "LDT":
         raise Unsupported("a large-data test hashes gigabytes, which is too long to simulate")
     if kind == "MCT":
         return _monte_carlo(chosen, given, expected)
-    if kind not in ("AFT", "VOT"):
-        raise Unsupported(f"the test type {kind!r} is not known")
     message, size = _message(given), fixed or _whole_bytes(given, "outLen")
     answers = None if expected is None else {"md": expected.hex("md", size)}
 
@@ -88,7 +86,7 @@ def acvp_step(chosen: ParameterSet, given: Fields, expected: Fields | None) -> S
 def _monte_carlo(chosen: ParameterSet, given: Fields, expected: Fields | None) -> Step:
     """Each digest is the next message. SHAKE also takes its next length from the last two bytes."""
     seed, fixed = _message(given), chosen.sizes["digest"]
-    alternate = given.text("mctVersion", "standard") == "alternate"
+    alternate = given.choice("mctVersion", ("standard", "alternate"), "standard") == "alternate"
     if fixed:
         shortest = longest = fixed
         cut = len(seed) if alternate else None
