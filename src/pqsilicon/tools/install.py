@@ -101,15 +101,24 @@ def _install(specs: Sequence[str], prefix: Path) -> None:
             show_progress=False,
         )
 
-    # A thread of its own, because the caller may be inside an event loop, as in a notebook.
-    pool = ThreadPoolExecutor(1)
     try:
-        pool.submit(lambda: asyncio.run(install())).result()
+        if _inside_event_loop():
+            with ThreadPoolExecutor(1) as pool:
+                pool.submit(asyncio.run, install()).result()
+        else:
+            asyncio.run(install())
     except Exception as error:  # rattler's errors share no base class
         cause = " ".join(str(error).split())[:300]
         raise ToolError(f"cannot install {specs[0]} from {channel}: {cause}\n{advice}") from None
-    finally:
-        pool.shutdown(wait=False)
+
+
+def _inside_event_loop() -> bool:
+    """As in a notebook, where `asyncio.run` needs a thread of its own."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
 
 
 def _environment(prefix: Path | None) -> dict[str, str]:
