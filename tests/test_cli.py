@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import uuid
 
 import pytest
 
@@ -18,7 +19,7 @@ def test_list():
 def test_eval_of_a_users_own_core_and_scheme_is_remembered_by_content(tmp_path):
     folder = shutil.copytree(CORES, tmp_path / "моё ядро [red]")
     with (folder / "toy.rsp").open("a") as answers:
-        answers.write(f"# {tmp_path}\n")  # which no earlier run has seen
+        answers.write(f"# {uuid.uuid4()}\n")  # which no earlier run has seen
     report = cli_json("eval", folder / "toy.toml")
     assert (report["kat"]["passed"], report["kat"]["cached"]) == (4, False)
     invert = report["bench"]["operations"]["invert"]

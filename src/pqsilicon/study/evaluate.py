@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..design import Design, DesignLike, as_design
+from ..files import read_bytes
 from ..flows import SynthReport, synthesize
 from ..report import Report
 from ..tools import cache
@@ -116,7 +117,7 @@ def _remembered(
             raise Failed(report)
         return report.to_json()
 
-    answers = [path.read_bytes() for path in design.known_answers]
+    answers = [[str(path), read_bytes(path)] for path in design.known_answers]
     key = [kind.__name__, design.identity, answers, set_name, simulation_tools(), _own_code()]
     try:
         data, cached = cache.result("simulations", key, compute)
