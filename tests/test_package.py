@@ -37,7 +37,8 @@ def test_the_wheel_carries_all_that_a_run_needs(tmp_path):
 
 @pytest.mark.full
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
-def test_eval_after_installing_from_a_git_url(tmp_path):
+def test_eval_after_installing_from_a_git_url_with_an_empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PQSILICON_CACHE", str(tmp_path / "мой кэш"))
     venv.create(tmp_path / "venv", with_pip=True)
     python = tmp_path / "venv" / "bin" / "python"
     run(python, "-m", "pip", "install", f"git+{ROOT.as_uri()}")

@@ -14,7 +14,7 @@ from .install import Tool
 
 Arguments = Sequence[str | Path]
 
-_TELLING = re.compile(r"%Error|%Fatal|%Warning|\berror:|undefined reference", re.IGNORECASE)
+_TELLING = re.compile(r"%Error|%Fatal|%Warning|\berror:|undefined reference|ld: ", re.IGNORECASE)
 
 
 def run(tool: Tool, arguments: Arguments, cwd: Path, explain: Callable[[str], str] = str) -> str:
@@ -73,6 +73,6 @@ def excerpt(log: str, most: int = 12) -> str:
     """The log's errors, or else its warnings, or else its end."""
     lines = [line.rstrip() for line in log.splitlines() if line.strip()]
     telling = [line for line in lines if _TELLING.search(line)]
-    errors = [line for line in telling if not re.search("%Warning|Exiting due to", line)]
+    errors = [line for line in telling if not re.search("%Warning|Exiting due|collect2", line)]
     chosen = (errors or telling)[:most] or lines[-most:]
     return "\n".join(f"  {line[:300]}" for line in chosen)

@@ -97,7 +97,9 @@ def _compile(folder: Path, files: Mapping[str, str]) -> None:
     if cxx.prefix:
         common += ["-isystem", str(cxx.prefix / "include")]
         lib = str(cxx.prefix / "lib")
-        libraries += ["-L", lib, "-Xlinker", "-rpath", "-Xlinker", lib]
+        # conda's specs name that folder without quotes, so link with GCC's built-in ones.
+        (folder / "link.specs").write_text(process.run(cxx, ["-dumpspecs"], folder))
+        libraries += ["-specs=link.specs", "-L", lib, "-Xlinker", "-rpath", "-Xlinker", lib]
 
     def unit(name: str, *groups: str) -> str:
         classes = [entry for group in groups for entry in made.get(group, [])]
