@@ -135,9 +135,11 @@ module pqs_job_shell
       status_valid_o <= 1'b0;
       status_code_o  <= StatusReject;
     end else if (zeroize_i) begin
-      run_o     <= 1'b0;
-      ending_q  <= start_o || run_o || ending_q;
-      verdict_q <= StatusZeroized;
+      if (start_o || run_o || ending_q) begin
+        run_o     <= 1'b0;
+        ending_q  <= 1'b1;
+        verdict_q <= StatusZeroized;
+      end
     end else if (start_o) begin
       run_o     <= cmd_legal_i;
       ending_q  <= !cmd_legal_i;

@@ -31,7 +31,7 @@ module pqs_keccak
 
   command_t cmd;
   mode_e cmd_mode, mode_q;
-  logic cmd_legal, start, run;
+  logic cmd_legal, start, run, wipe;
 
   assign cmd = cmd_data_i;
   assign cmd_mode = mode_e'(cmd.set_code[1:0] - 2'd1);
@@ -55,7 +55,10 @@ module pqs_keccak
   assign out_last    = out_left_q[31:3] == '0 || out_left_q == 32'd8;
 
   always_ff @(posedge clk_i) begin
-    if (start) begin
+    if (wipe) begin
+      mode_q <= Sha3x256;
+      {in_left_q, out_left_q, first_q, absorbed_q} <= '0;
+    end else if (start) begin
       mode_q     <= cmd_mode;
       in_left_q  <= cmd.msg_len;
       out_left_q <= cmd.out_len;
@@ -72,7 +75,7 @@ module pqs_keccak
   end
 
   // The sponge is cleared after every job, so the shell's shortest wipe is enough.
-  logic [3:0] unused_wipe;
+  logic [2:0] unused_wipe;
 
   pqs_job_shell u_shell (
       .*,
@@ -91,10 +94,10 @@ module pqs_keccak
       .out_data_i  (out_data),
       .out_keep_i  (out_last ? tail_keep(out_left_q[2:0]) : 8'hFF),
       .out_last_i  (out_last),
-      .wipe_o      (unused_wipe[0]),
+      .wipe_o      (wipe),
       .wipe_write_o(unused_wipe[1]),
       .wipe_read_o (unused_wipe[2]),
-      .wipe_addr_o (unused_wipe[3])
+      .wipe_addr_o (unused_wipe[0])
   );
 
   pqs_keccak_sponge #(

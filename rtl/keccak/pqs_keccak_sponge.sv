@@ -53,9 +53,9 @@ module pqs_keccak_sponge
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
-      word_q       <= '0;
-      word_valid_q <= 1'b0;
-      word_ends_q  <= 1'b1;
+      {word_q, word_valid_q, word_lane_q, word_last_q, word_blocks_q} <= '0;
+      word_mode_q <= Sha3x256;
+      word_ends_q <= 1'b1;
     end else if (in_ready_o) begin
       word_valid_q <= in_valid_i;
       if (in_valid_i) begin
@@ -63,14 +63,12 @@ module pqs_keccak_sponge
           word_q[8*i+:8] <= !in_last_i || 3'(i) < in_bytes_i ? in_data_i[8*i+:8] :
                             3'(i) == in_bytes_i ? pad_byte(in_mode_i) : 8'h00;
         end
-        word_ends_q <= in_last_i || in_lane == last_lane(in_mode_i);
+        word_ends_q   <= in_last_i || in_lane == last_lane(in_mode_i);
+        word_lane_q   <= in_lane;
+        word_last_q   <= in_last_i;
+        word_mode_q   <= in_mode_i;
+        word_blocks_q <= in_blocks_i;
       end
-    end
-    if (in_valid_i && in_ready_o) begin
-      word_lane_q   <= in_lane;
-      word_last_q   <= in_last_i;
-      word_mode_q   <= in_mode_i;
-      word_blocks_q <= in_blocks_i;
     end
   end
 
@@ -111,7 +109,9 @@ module pqs_keccak_sponge
     always_ff @(posedge clk_i) begin
       if (clear_i || launch) full_q <= 1'b0;
       else if (word_moves && word_ends_q) full_q <= 1'b1;
-      if (word_moves) {launch_last, launch_blocks, launch_mode} <= {word_last_q, word_blocks_q, word_mode_q};
+      if (clear_i) {launch_last, launch_blocks, launch_mode} <= '0;
+      else if (word_moves)
+        {launch_last, launch_blocks, launch_mode} <= {word_last_q, word_blocks_q, word_mode_q};
     end
   end else begin : g_absorb_direct
     assign word_ready = absorbing;
@@ -154,7 +154,8 @@ module pqs_keccak_sponge
       permuting <= launch || again;
       if (launch) squeezing_q <= launch_last;
     end
-    if (launch) mode_q <= launch_mode;
+    if (clear_i) mode_q <= Sha3x256;
+    else if (launch) mode_q <= launch_mode;
   end
 
   for (genvar i = 0; i < 25; i++) begin : g_state
@@ -213,10 +214,10 @@ module pqs_keccak_sponge
         if (capture || out_ends) out_valid_o <= capture;
         if (closes) released_q <= 1'b1;
       end
-      if (clear_i) out_block <= '0;
-      else if (capture) out_block <= state_q[MaxRate-1:0];
-      if (capture) out_mode <= mode_q;
-      if (launch) blocks_q <= launch_blocks;
+      if (clear_i) {out_block, out_mode} <= '0;
+      else if (capture) {out_block, out_mode} <= {state_q[MaxRate-1:0], mode_q};
+      if (clear_i) blocks_q <= '0;
+      else if (launch) blocks_q <= launch_blocks;
       else if (capture && blocks_q != '0) blocks_q <= blocks_q - 3'd1;
     end
   end else begin : g_squeeze_direct

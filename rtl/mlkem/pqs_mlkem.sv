@@ -53,7 +53,7 @@ module pqs_mlkem
   // The engines. The first four read the byte store, in this order of priority.
   localparam int unsigned Store = 0, Hash = 1, Send = 2, Unpack = 3, Alu = 4;
 
-  logic legal, start, run, clear, finished, wipe_write, wipe_read, unused_wipe;
+  logic legal, start, run, clear, finished, wipe, wipe_write, wipe_read;
   address_t wipe_addr;
   jobs_t next_job, job;
   rank_e rank;
@@ -64,6 +64,7 @@ module pqs_mlkem
       .clk_i,
       .command_i (cmd_data_i),
       .start_i   (start),
+      .wipe_i    (wipe),
       .legal_o   (legal),
       .next_job_o(next_job),
       .job_o     (job),
@@ -80,6 +81,7 @@ module pqs_mlkem
   pqs_mlkem_control u_control (
       .clk_i,
       .run_i     (run),
+      .wipe_write_i(wipe_write),
       .next_job_i(next_job),
       .job_i     (job),
       .rank_i    (rank),
@@ -97,6 +99,8 @@ module pqs_mlkem
   logic [3:0] word_valid, word_ready, word_last;
   logic [63:0] word, store_word, hash_word;
   logic store_started, store_at_last, store_step, store_write, hash_write, seal, rejected;
+  logic hash_span_over;
+  span_t hash_span;
   address_t hash_address;
 
   pqs_mlkem_bytes u_bytes (
@@ -106,8 +110,8 @@ module pqs_mlkem
       .wipe_read_i    (wipe_read),
       .wipe_addr_i    (wipe_addr),
       .active_i       (op_valid[3:0]),
-      .span_i         ({unpack_op.span, send_op.span, hash_op.span, store_op.span}),
-      .done_i         (op_done[3:0]),
+      .span_i         ({unpack_op.span, send_op.span, hash_span, store_op.span}),
+      .done_i         ({op_done[Unpack], op_done[Send], hash_span_over, op_done[Store]}),
       .ready_i        (word_ready),
       .valid_o        (word_valid),
       .last_o         (word_last),
@@ -157,7 +161,7 @@ module pqs_mlkem
       .rejected_o     (rejected)
   );
 
-  logic lent_valid, lent_ready, lent_stop;
+  logic lent_valid, lent_ready, lent_stop, ran_dry;
 
   pqs_mlkem_hash #(
       .ROUNDS (KECCAK_ROUNDS),
@@ -166,11 +170,10 @@ module pqs_mlkem
       .clk_i,
       .clear_i     (clear),
       .rank_i      (rank),
-      .op_valid_i  (op_valid[Hash]),
-      .kind_i      (hash_op.kind),
-      .more_i      (hash_op.more),
-      .argument_i  (hash_op.argument),
+      .op_i        (hash_op),
       .op_done_o   (op_done[Hash]),
+      .span_o      (hash_span),
+      .span_over_o (hash_span_over),
       .word_valid_i(word_valid[Hash]),
       .word_ready_o(word_ready[Hash]),
       .word_i      (word),
@@ -180,18 +183,21 @@ module pqs_mlkem
       .address_o   (hash_address),
       .lent_valid_o(lent_valid),
       .lent_ready_i(lent_ready),
-      .lent_stop_i (lent_stop)
+      .lent_stop_i (lent_stop),
+      .entry_done_i(op_done[Unpack] && unpack_op.kind == UnpackUniform),
+      .ran_dry_i   (ran_dry)
   );
 
   // Polynomials.
   logic [InboxSlots-1:0] inbox_full;
-  logic inbox_write, outbox_full, outbox_read, too_large_t;
+  logic inbox_write, outbox_has_row, outbox_read, too_large_t;
   logic [RowBits-1:0] inbox_row, outbox_row;
   coef_t [1:0][LANES-1:0] inbox_data, outbox_data;
 
   pqs_mlkem_unpack #(
       .LANES(LANES),
-      .WAYS (Ways)
+      .WAYS (Ways),
+      .BETS (KECCAK_BUFFERS != 0)
   ) u_unpack (
       .clk_i,
       .clear_i          (clear),
@@ -211,6 +217,7 @@ module pqs_mlkem
       .hashed_ready_o   (lent_ready),
       .hashed_i         (hash_word),
       .hashed_stop_o    (lent_stop),
+      .ran_dry_o        (ran_dry),
       .too_large_o      (too_large_t),
       .write_o          (inbox_write),
       .row_o            (inbox_row),
@@ -232,7 +239,7 @@ module pqs_mlkem
       .inbox_slot_i (unpack_op.slot),
       .inbox_row_i  (inbox_row),
       .inbox_data_i (inbox_data),
-      .outbox_full_o(outbox_full),
+      .outbox_has_row_o(outbox_has_row),
       .outbox_read_i(outbox_read),
       .outbox_row_i (outbox_row),
       .outbox_data_o(outbox_data)
@@ -246,7 +253,7 @@ module pqs_mlkem
       .active_i     (run && store_started && store_op.packs),
       .rank_i       (rank),
       .code_i       (store_op.code),
-      .outbox_full_i(outbox_full),
+      .outbox_has_row_i(outbox_has_row),
       .outbox_read_o(outbox_read),
       .outbox_row_o (outbox_row),
       .outbox_data_i(outbox_data),
@@ -289,7 +296,7 @@ module pqs_mlkem
       .out_data_i  (word),
       .out_keep_i  (8'hFF),
       .out_last_i  (send_op.last && word_last[Send]),
-      .wipe_o      (unused_wipe),
+      .wipe_o      (wipe),
       .wipe_write_o(wipe_write),
       .wipe_read_o (wipe_read),
       .wipe_addr_o (wipe_addr)

@@ -3,7 +3,8 @@
 // The inbox is a ring of polynomials that the unpacker fills. Its word r holds row r of the even
 // coefficients in bank 0 and of the odd in bank 1; in the upper half of a polynomial that is not in the
 // NTT domain the banks are exchanged, so that rows j and j + half can be read together. The outbox
-// holds one polynomial for the packer. pqs_mlkem_steps gives the cycle counts.
+// holds one polynomial for the packer, which may start on the first rows while the rest are still being
+// written. pqs_mlkem_steps gives the cycle counts.
 module pqs_mlkem_alu
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
@@ -25,7 +26,7 @@ module pqs_mlkem_alu
     input  slot_t                  inbox_slot_i,
     input  logic [RowBits-1:0]     inbox_row_i,    // writing the last row fills the slot
     input  coef_t [1:0][LANES-1:0] inbox_data_i,
-    output logic                   outbox_full_o,
+    output logic                   outbox_has_row_o,
     input  logic                   outbox_read_i,
     input  logic [RowBits-1:0]     outbox_row_i,   // reading the last row frees the outbox
     output coef_t [1:0][LANES-1:0] outbox_data_o   // even, odd; latency 1
@@ -106,16 +107,25 @@ module pqs_mlkem_alu
   end
 
   // A slot is free once its last row has been read. The outbox is claimed from its last step, full
-  // from that step's write, and free again from the packer's last read.
+  // from that step's write, and free again from the packer's last read. Until it is full, each twist
+  // and each step on the odd coefficients completes at least the next row.
+  logic [RowBits-1:0] outbox_rows_q;
+  logic outbox_full_q, completes_row;
+
+  assign outbox_has_row_o = outbox_full_q || outbox_row_i != outbox_rows_q;
+  assign completes_row = writes_q[8].outbox &&
+      (writes_q[8].count[RowBits-1] || !(writes_q[8].apart || writes_q[8].adjacent));
+
   always_ff @(posedge clk_i) begin
     for (int i = 0; i < InboxSlots; i++) begin
       if (clear_i || (busy && free_slot && slot == slot_t'(i))) inbox_full_o[i] <= 1'b0;
       else if (inbox_write_i && &inbox_row_i && inbox_slot_i == slot_t'(i)) inbox_full_o[i] <= 1'b1;
     end
-    if (clear_i || (outbox_read_i && &outbox_row_i)) {outbox_claimed_q, outbox_full_o} <= '0;
+    if (clear_i || (outbox_read_i && &outbox_row_i)) {outbox_claimed_q, outbox_full_q, outbox_rows_q} <= '0;
     else begin
       if (op_done_o && write_outbox) outbox_claimed_q <= 1'b1;
-      if (writes_q[8].fills) outbox_full_o <= 1'b1;
+      if (writes_q[8].fills) outbox_full_q <= 1'b1;
+      if (completes_row) outbox_rows_q <= outbox_rows_q + 1'b1;
     end
   end
 

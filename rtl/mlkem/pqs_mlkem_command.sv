@@ -9,6 +9,7 @@ module pqs_mlkem_command
     input  logic     clk_i,
     input  command_t command_i,
     input  logic     start_i,
+    input  logic     wipe_i,
     output logic     legal_o,
     output jobs_t    next_job_o,
     output jobs_t    job_o,
@@ -36,7 +37,10 @@ module pqs_mlkem_command
        command_i.flags[15:1], command_i.set_code[7:3], command_i.op[7:3]} == '0;
 
   always_ff @(posedge clk_i) begin
-    if (start_i) begin
+    if (wipe_i) begin
+      job_o  <= '0;
+      rank_o <= Rank2;
+    end else if (start_i) begin
       job_o  <= next_job_o;
       rank_o <= rank_e'({&command_i.set_code[1:0], !command_i.set_code[0]});
     end

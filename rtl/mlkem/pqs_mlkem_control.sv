@@ -1,13 +1,15 @@
 // The dispatcher and the five instruction queues. Bits 0 to 4 are store, hash, send, unpack and alu.
 //
 // An engine's instruction stays on its output until it raises done_i. finished_o says that the program
-// is through and all engines are idle.
+// is through and all engines are idle. A wipe flushes the queues with a constant instruction, which the
+// engines ignore, so that it leaves no trace of a job at all.
 module pqs_mlkem_control
   import pqs_mlkem_pkg::*;
   import pqs_mlkem_program_pkg::*;
 (
     input  logic       clk_i,
     input  logic       run_i,
+    input  logic       wipe_write_i,
     input  jobs_t      next_job_i,
     input  jobs_t      job_i,
     input  rank_e      rank_i,
@@ -71,13 +73,13 @@ module pqs_mlkem_control
         .DEPTH(InboxSlots)
     ) u_queue (
         .clk_i,
-        .clear_i(!run_i),
-        .push_i (push[i]),
+        .clear_i(!run_i && !wipe_write_i),
+        .push_i (push[i] || (wipe_write_i && !full[i])),
         .data_i (pushed[offset(i)+:Widths[i]]),
         .full_o (full[i]),
         .valid_o(valid_o[i]),
         .data_o (heads[offset(i)+:Widths[i]]),
-        .pop_i  (done_i[i]),
+        .pop_i  (done_i[i] || wipe_write_i),
         .empty_o(empty[i])
     );
   end

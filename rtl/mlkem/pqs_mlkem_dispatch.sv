@@ -27,7 +27,7 @@ module pqs_mlkem_dispatch
 
   // For constants only.
   function automatic span_t span_of(logic [4:0] place, int unsigned k, int unsigned i);
-    int unsigned u = k == 4 ? 44 : 40, v = k == 4 ? 20 : 16, first, words;
+    int unsigned u = k == 4 ? 44 : 40, first, words;
     case (place)
       AllT, AllS:     {first, words} = {32'd0, 48 * k};
       RowT, RowS:     {first, words} = {48 * i, 32'd48};
@@ -35,11 +35,11 @@ module pqs_mlkem_dispatch
       TailT:          {first, words} = {48 * (k - 32'd1), 32'd48};
       AllU:           {first, words} = {32'd0, u * k};
       RowU:           {first, words} = {u * i, u};
-      AllV:           {first, words} = {32'd192 + 32'({CellV, 2'b00}), v};
-      ChosenAndHashC: {first, words} = {32'd192 + 32'({CellChosen, 2'b00}), 32'd8};
-      MsgAndHashEk:   {first, words} = {32'd192 + 32'({CellMsg, 2'b00}), 32'd8};
-      HashEkAndZ:     {first, words} = {32'd192 + 32'({CellHashEk, 2'b00}), 32'd8};
-      default:        {first, words} = {32'd192 + 32'({place[3:0], 2'b00}), 32'd4};
+      AllV:           return cell_span(CellV, k == 4 ? 5 : 4);
+      ChosenAndHashC: return cell_span(CellChosen, 2);
+      MsgAndHashEk:   return cell_span(CellMsg, 2);
+      HashEkAndZ:     return cell_span(CellHashEk, 2);
+      default:        return cell_span(place[3:0], 1);
     endcase
     return '{half: place inside {AllS, RowS, AllU, RowU}, first: 8'(first), last: 8'(first + words - 1)};
   endfunction
@@ -106,13 +106,12 @@ module pqs_mlkem_dispatch
   assign span       = Spans[{line_q.place, rank_i, row_q}];
 
   always_ff @(posedge clk_i) begin
-    if (!run_i) {valid_q, slot_q} <= '0;
+    if (!run_i) {valid_q, line_q, row_q, column_q, slot_q} <= '0;
     else if (!full_i) begin
-      valid_q <= counts;
+      {valid_q, line_q, row_q, column_q} <= {counts, line, i_q, j_q};
       if (valid_q && (line_q.skips || (line_q.unpack && !line_q.ahead)))
         slot_q <= slot_q + (line_q.skips ? k : slot_t'(1));
     end
-    if (!full_i) {line_q, row_q, column_q} <= {line, i_q, j_q};
   end
 
   assign {store_push_o, send_push_o, hash_push_o, unpack_push_o, alu_push_o} =

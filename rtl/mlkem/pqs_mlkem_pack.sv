@@ -1,7 +1,7 @@
 // Compress and ByteEncode (FIPS 203, equation 4.7 and Algorithm 5) of the polynomial in the outbox.
 //
-// WAYS coefficients a cycle from when active_i and the outbox is full; the first word comes at least
-// five cycles later. The whole pipeline stands still while a word waits. The caller lowers active_i,
+// WAYS coefficients a cycle while active_i and the outbox has the row; the first word comes at least
+// five cycles after the first row. The whole pipeline stands still while a word waits. The caller lowers active_i,
 // for a cycle at least, after it has taken the last word.
 module pqs_mlkem_pack
   import pqs_mlkem_math_pkg::*;
@@ -15,7 +15,7 @@ module pqs_mlkem_pack
     input  logic                   active_i,
     input  rank_e                  rank_i,
     input  code_e                  code_i,
-    input  logic                   outbox_full_i,
+    input  logic                   outbox_has_row_i,
     output logic                   outbox_read_o,
     output logic [RowBits-1:0]     outbox_row_o,
     input  coef_t [1:0][LANES-1:0] outbox_data_i,
@@ -34,7 +34,7 @@ module pqs_mlkem_pack
 
   assign bits          = code_bits(code_i, rank_i);
   assign row_start     = count_q[PartBits-1:0] == '0;
-  assign busy          = active_i && moves && !count_q[CountBits] && (outbox_full_i || !row_start);
+  assign busy          = active_i && moves && !count_q[CountBits] && (outbox_has_row_i || !row_start);
   assign outbox_read_o = busy && row_start;
   assign outbox_row_o  = count_q[CountBits-1:PartBits];
 

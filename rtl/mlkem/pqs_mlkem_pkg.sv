@@ -41,6 +41,10 @@ package pqs_mlkem_pkg;
     CellSecret = 4'd15   // round 3
   } cell_e;
 
+  function automatic span_t cell_span(logic [3:0] first, logic [3:0] cells);
+    return '{half: 1'b0, first: {2'b11, first, 2'b00}, last: {2'b11, first + cells - 4'd1, 2'b11}};
+  endfunction
+
   // How a polynomial is written as bytes.
   typedef enum logic [1:0] {
     Code12,
@@ -97,6 +101,9 @@ package pqs_mlkem_pkg;
     logic [3:0] argument;  // the result's first cell, the PRF's nonce, or the XOF's two indices
     span_t      span;
   } hash_op_t;
+
+  // The blocks of XOF output that nearly every entry of the matrix takes.
+  localparam int unsigned XofBlocks = 3;
 
   // Unpack engine: makes one polynomial in a slot of the inbox. The low bits of the first four are
   // their code_e.

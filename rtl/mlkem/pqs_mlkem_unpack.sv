@@ -3,13 +3,15 @@
 // One pipeline does ByteDecode and Decompress (FIPS 203, Algorithm 6 and equation 4.8), SampleNTT
 // (Algorithm 7) and SamplePolyCBD (Algorithm 8). It takes WAYS coefficients or candidates a cycle, and
 // twice that for noise, and starts once its slot is free. The sampler reads for as long as it must.
-// 12-bit values pass as they are, since the lanes reduce them; too_large_o flags those of t.
+// With BETS it first gets only XofBlocks blocks, and if they do not do, it raises ran_dry_o and starts
+// again. 12-bit values pass as they are, since the lanes reduce them; too_large_o flags those of t.
 module pqs_mlkem_unpack
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
 #(
     parameter int unsigned LANES = 2,
     parameter int unsigned WAYS = 2,
+    parameter bit BETS = 1'b0,
     localparam int unsigned RowBits = $clog2(128 / LANES)
 ) (
     input  logic                   clk_i,
@@ -30,6 +32,7 @@ module pqs_mlkem_unpack
     output logic                   hashed_ready_o,
     input  logic [63:0]            hashed_i,
     output logic                   hashed_stop_o,
+    output logic                   ran_dry_o,
     output logic                   too_large_o,
     output logic                   write_o,
     output logic [RowBits-1:0]     row_o,
@@ -41,7 +44,7 @@ module pqs_mlkem_unpack
   logic [3:0] bits_q;
   logic stored, noise;
 
-  assign flush  = clear_i || op_done_o;
+  assign flush  = clear_i || op_done_o || ran_dry_o;
   assign stored = kind_i inside {UnpackT, UnpackU, UnpackMinusV, UnpackMsg};
   assign noise  = kind_i inside {UnpackNoise2, UnpackNoise3};
 
@@ -127,6 +130,20 @@ module pqs_mlkem_unpack
       noise_values_q[i] <= !noise_q ? '0 : kind_i == UnpackNoise3 ?
           binomial(chunk[6*i+:3], chunk[6*i+3+:3]) : binomial(3'(chunk[4*i+:2]), 3'(chunk[4*i+2+:2]));
     end
+  end
+
+  // The last chunk of the bet has had its chance two cycles after it was cut.
+  localparam int unsigned BetChunks = XofBlocks * 21 * 64 / (12 * WAYS);
+  logic [$clog2(BetChunks):0] chunks_q;
+  logic spent_q, lost_q;
+
+  always_ff @(posedge clk_i) begin
+    if (flush) chunks_q <= '0;
+    else if (chunk_valid && kind_i == UnpackUniform && !lost_q) chunks_q <= chunks_q + 1'b1;
+    spent_q   <= !flush && 32'(chunks_q) == BetChunks;
+    ran_dry_o <= BETS && !flush && spent_q;
+    if (clear_i || op_done_o) lost_q <= 1'b0;
+    else if (ran_dry_o) lost_q <= 1'b1;
   end
 
   // Stage 3: words of the inbox.

@@ -1,0 +1,3 @@
+from rtl.kem import core, design
+
+__all__ = ["core", "design"]
