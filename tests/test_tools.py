@@ -75,6 +75,13 @@ def test_a_syntax_error_names_the_users_file(tmp_path):
             tool(design)
 
 
+@pytest.mark.full
+def test_a_latch_is_refused(tmp_path):
+    latch = "module latch #(WIDTH = 0) (input e, d, output logic q);\nalways_latch if (e) q = d;\n"
+    with pytest.raises(ToolError, match="a latch"):
+        synthesize(design_of(tmp_path, "latch", latch + "endmodule\n"))
+
+
 def test_area_counts_lut_ram_and_the_delay_runs_through_it(tmp_path):
     design = design_of(tmp_path, "measured", MEASURED)
     report = synthesize(design)

@@ -8,10 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
 from typing import Any
-
-from ..errors import ToolError
 
 TOP = "(top)"
 
@@ -65,28 +62,24 @@ class Netlist:
         self, weight: Callable[[Cell], int], holds_state: Callable[[Cell], bool]
     ) -> dict[str, int]:
         """The cells' weights by module, largest first. They add up to the total weight."""
-        readers = defaultdict(list)
+        drivers = {bit: cell for cell in self.cells.values() for bit in cell.outputs}
+        owners: dict[str, set[str]] = defaultdict(set)
+        wanted: dict[str, list[int]] = defaultdict(list, {TOP: list(self._port_bits)})
         for cell in self.cells.values():
-            for bit in cell.inputs:
-                readers[bit].append(cell.name)
-        labels = {n: self.label(cell) for n, cell in self.cells.items() if holds_state(cell)}
-        owners = {name: frozenset([_scope(label)]) for name, label in labels.items() if label}
-        feeds = {
-            name: {reader for bit in cell.outputs for reader in readers[bit]}
-            for name, cell in self.cells.items()
-            if name not in labels
-        }
-        try:
-            order = list(TopologicalSorter(feeds).static_order())
-        except CycleError:
-            raise ToolError("the netlist has a combinational loop") from None
+            if holds_state(cell) and (label := self.label(cell)):
+                owners[cell.name].add(_scope(label))
+                wanted[_scope(label)] += cell.inputs
+        named = set(owners)
+        # Walk back through logic, and through the registers that synthesis made up.
+        for module, bits in wanted.items():
+            while bits:
+                driver = drivers.get(bits.pop())
+                if driver and driver.name not in named and module not in owners[driver.name]:
+                    owners[driver.name].add(module)
+                    bits += driver.inputs
         totals: dict[str, float] = defaultdict(float)
-        for name in order:
-            if name in feeds:
-                port = [TOP] if self._port_bits.intersection(self.cells[name].outputs) else []
-                owners[name] = frozenset(port).union(*(owners.get(n, ()) for n in feeds[name]))
         for name, cell in self.cells.items():
-            modules = owners.get(name) or {"(unnamed)"}
+            modules = owners[name] or {TOP}
             for module in modules:
                 totals[module] += weight(cell) / len(modules)
         return _rounded(totals)
