@@ -8,6 +8,7 @@ from .errors import CoreFault, InputError, PqsiliconError, ToolError
 from .flows import synthesize
 from .study.bench import run_bench
 from .study.evaluate import evaluate
+from .study.export import export_design
 from .study.kat import run_kat
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "PqsiliconError",
     "ToolError",
     "evaluate",
+    "export_design",
     "list_designs",
     "load_design",
     "run_bench",

@@ -1,0 +1,76 @@
+"""The files of an export, gathered in memory before any is written."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+import jinja2
+
+from ...errors import InputError
+from ...files import replacing
+from ...tools.rtl import Source
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+# JSON's strings are YAML's and TOML's too.
+_TEMPLATES.filters["quoted"] = lambda text: json.dumps(
+    "".join(c if c.isprintable() else " " for c in text), ensure_ascii=False
+)
+
+
+def identifier(text: str) -> str:
+    """A name that is safe in SystemVerilog, in a script and as a file's name."""
+    return re.sub(r"^(?=\d|$)", "x", re.sub(r"[^A-Za-z0-9_]", "_", text))
+
+
+@dataclass
+class Bundle:
+    """Contents by their path below the export's folder."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def add(self, path: str, content: str | bytes) -> str:
+        """Returns the path, which gets a number if it is taken."""
+        wanted, count = PurePath(path), 1
+        while path in self.files:
+            count += 1
+            path = str(wanted.with_stem(f"{wanted.stem}_{count}"))
+        self.files[path] = content.encode() if isinstance(content, str) else content
+        return path
+
+    def add_sources(self, folder: str, sources: Iterable[Source]) -> list[str]:
+        return [
+            self.add(
+                f"{folder}/{identifier(source.path.stem)}"
+                + (".v" if source.path.suffix == ".v" else ".sv"),
+                source.content,
+            )
+            for source in sources
+        ]
+
+    def render(self, path: str, template: str, values: Mapping[str, object]) -> str:
+        return self.add(path, _TEMPLATES.get_template(f"{template}.j2").render(values))
+
+    def source(self, path: str) -> Source:
+        return Source(Path(path), self.files[path])
+
+    def write(self, out: Path, force: bool) -> None:
+        """Write every file whole. One that is there with other content is replaced only if
+        forced, and otherwise nothing is written."""
+        for path, content in self.files.items():
+            file = out / path
+            if not force and file.is_file() and file.read_bytes() != content:
+                raise InputError(f"{file}: it is there with other content; --force replaces it")
+        for path, content in self.files.items():
+            try:
+                (out / path).parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise InputError(f"{error.filename}: cannot make it: {error.strerror}") from None
+            with replacing(out / path) as scratch:
+                scratch.write_bytes(content)
