@@ -1,16 +1,18 @@
-// The life of a job, for every core: command, packet framing, status, zeroize (docs/job-interface.md).
+// The life of a job, for every core: command, packet framing, status, zeroize
+// (docs/job-interface.md).
 //
 // The core decodes cmd_data_i, says whether it is legal, and latches what it needs on start_o. It
-// works while run_o is high and holds its control state in reset while run_o is low. With each input
-// word that it takes, it says which tkeep and tlast it expects; a beat that differs ends the job. It
-// raises done_i with its result once its last output word has been taken.
+// works while run_o is high and holds its control state in reset while run_o is low. With each
+// input word that it takes, it says which tkeep and tlast it expects; a beat that differs ends the
+// job. It raises done_i with its result once its last output word has been taken.
 //
-// Both streams pass through one register each, at one beat a cycle. out_ready_o follows m_axis_tready
-// combinationally, so in_ready_i must not depend on it.
+// Both streams pass through one register each, at one beat a cycle. out_ready_o follows
+// m_axis_tready combinationally, so in_ready_i must not depend on it.
 //
-// A wipe lasts WIPE_DEPTH + 2 cycles. The core clears its data registers while wipe_o is high, writes
-// them (now zero) to wipe_addr_o of each RAM on wipe_write_o, and reads any address on wipe_read_o.
-// Address 0 is written twice, because the registers are not yet clear in the first cycle.
+// A wipe lasts WIPE_DEPTH + 2 cycles. The core clears its data registers while wipe_o is high,
+// writes them (now zero) to wipe_addr_o of each RAM on wipe_write_o, and reads any address on
+// wipe_read_o. Address 0 is written twice, because the registers are not yet clear in the first
+// cycle.
 module pqs_job_shell
   import pqs_job_pkg::*;
 #(
@@ -113,14 +115,16 @@ module pqs_job_shell
 
   always_ff @(posedge clk_i) begin
     if (flush || (out_ready_o && !out_load)) {m_axis_tvalid, m_axis_tkeep, m_axis_tlast} <= '0;
-    else if (out_ready_o) {m_axis_tvalid, m_axis_tkeep, m_axis_tlast} <= {1'b1, out_keep_i, out_last_i};
+    else if (out_ready_o)
+      {m_axis_tvalid, m_axis_tkeep, m_axis_tlast} <= {1'b1, out_keep_i, out_last_i};
     for (int i = 0; i < 8; i++) begin
       if (flush || (out_ready_o && !(out_load && out_keep_i[i]))) m_axis_tdata[8*i+:8] <= '0;
       else if (out_ready_o) m_axis_tdata[8*i+:8] <= out_data_i[8*i+:8];
     end
   end
 
-  // The job: idle, then run_o, then ending_q until the streams and the wipe are quiet, then the status.
+  // The job: idle, then run_o, then ending_q until the streams and the wipe are quiet, then the
+  // status.
   logic ending_q;
   status_e verdict_q;
 

@@ -1,8 +1,9 @@
-// The one RAM of all cores: one write port, one read port, one clock. To use macros, replace this file.
+// The one RAM of all cores: one write port, one read port, one clock. To use macros, replace this
+// file.
 //
 // Contract, for both sides:
-// - A write takes effect at the clock edge. A read puts the word on rdata_o after the edge, where it
-//   stays until the next read.
+// - A write takes effect at the clock edge. A read puts the word on rdata_o after the edge, where
+//   it stays until the next read.
 // - The core never reads and writes one address in the same cycle, and never gives an address of
 //   DEPTH or more, so a macro may do anything in those cases.
 // - Nothing is assumed about the contents, or rdata_o, at power-up.

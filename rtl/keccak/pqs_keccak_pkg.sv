@@ -13,7 +13,7 @@ package pqs_keccak_pkg;
 
   localparam int unsigned MaxRate = 21;
 
-  // The index of the rate's last lane.
+  // The index of the rate's last lane, which is always a multiple of four.
   function automatic logic [4:0] last_lane(mode_e mode);
     return mode == Shake128 ? 5'd20 : mode == Sha3x512 ? 5'd8 : 5'd16;
   endfunction

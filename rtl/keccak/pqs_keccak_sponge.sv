@@ -1,14 +1,15 @@
 // The FIPS 202 sponge that all cores share: words of a message in, words of its hash out.
 //
-// A message is a run of 64-bit words with one mode. Its last word holds 0 to 7 bytes, so a message of
-// whole words ends with an empty one. The sponge pads it, then offers output until out_stop_i, which
-// may come with a word's handshake or alone, but only after a first word has been offered. in_blocks_i
-// promises how many blocks will be started at most (0: not known); the next message may follow at once.
+// A message is a run of 64-bit words with one mode. Its last word holds 0 to 7 bytes, so a message
+// of whole words ends with an empty one. The sponge pads it, then offers output until out_stop_i,
+// which may come with a word's handshake or alone, but only after a first word has been offered.
+// in_blocks_i promises how many blocks will be started at most (0: not known); the next message may
+// follow at once.
 //
 // With P = 24 / ROUNDS and a rate of r words, a block in or out takes r + P cycles. BUFFERS adds an
 // absorb and a squeeze buffer, which overlap the words with the permutation: a block then takes
-// max(r, P) + 1 cycles, and a message with a known number of blocks overlaps the previous one's output.
-// The buffers cost 2,688 flip-flops and almost no logic.
+// max(r, P) + 1 cycles, and a message with a known number of blocks overlaps the previous one's
+// output. The buffers cost 2,688 flip-flops and almost no logic.
 //
 // No output depends combinationally on an input, but out_data_o comes through a 21-way multiplexer.
 // clear_i drops all work and wipes every register.
@@ -127,7 +128,7 @@ module pqs_keccak_sponge
   // Permute.
   state_t state_q, rounds[ROUNDS+1];
   logic permuting, squeezing_q;  // squeezing_q: the message is all in, and its output not all out
-  logic again, retire;           // permute for another block of output; clear for the next message
+  logic again, retire;  // permute for another block of output; clear for the next message
   logic [4:0] round_q;
   mode_e mode_q;
 
@@ -179,20 +180,30 @@ module pqs_keccak_sponge
     end
   end
 
-  // Squeeze.
+  // Squeeze. The lane on offer is number out_index_q of a one-hot group of four: a LUT chooses
+  // among four, and the one-hot code keeps synthesis from spreading that over more.
   logic [MaxRate-1:0][63:0] out_block;
-  logic [4:0] out_lane_q;
+  logic [5:0] out_group_q;
+  logic [1:0] out_index_q;
   logic block_ready, out_moves, out_ends;
   mode_e out_mode;
 
   assign block_ready = squeezing_q && !permuting;
   assign out_moves   = out_valid_o && out_ready_i;
-  assign out_ends    = out_moves && out_lane_q == last_lane(out_mode);
-  assign out_data_o  = out_block[out_lane_q];
+  assign out_ends    = out_moves && out_index_q == '0 && out_group_q[3'(last_lane(out_mode)>>2)];
+
+  always_comb begin
+    out_data_o = out_block[20] & {64{out_group_q[5]}};
+    for (int i = 0; i < 5; i++)
+    out_data_o |= out_block[{3'(i), out_index_q}] & {64{out_group_q[i]}};
+  end
 
   always_ff @(posedge clk_i) begin
-    if (clear_i || out_stop_i || out_ends) out_lane_q <= '0;
-    else if (out_moves) out_lane_q <= out_lane_q + 5'd1;
+    if (clear_i || out_stop_i || out_ends) {out_group_q, out_index_q} <= {6'd1, 2'd0};
+    else if (out_moves) begin
+      out_index_q <= out_index_q + 2'd1;
+      if (&out_index_q) out_group_q <= out_group_q << 1;
+    end
   end
 
   if (BUFFERS) begin : g_squeeze_buffer

@@ -1,13 +1,15 @@
 // ML-KEM-512, -768 and -1024 (FIPS 203) and round-3 Kyber on the job interface: docs/mlkem.md.
 //
-// A dispatcher feeds five engines, which run at once and meet at the byte store, the inbox and the outbox:
+// A dispatcher feeds five engines, which run at once and meet at the byte store, the inbox and the
+// outbox:
 //
-//   input -> store -> byte store -> send -> output
-//              ^        |    ^ |
-//              |        |    | v
-//            pack       |    hash
-//              ^        v      |
-//           outbox <- alu <- inbox <- unpack
+//   input --> store --> byte store --> send --> output
+//               ^         |     ^
+//             pack        |     +--> hash
+//               ^         v           |
+//            outbox     unpack <------+
+//               ^         |
+//              alu <--- inbox
 //
 // Registers are cleared whenever no job runs. A wipe, which also clears the RAMs, takes 514 cycles.
 module pqs_mlkem
@@ -18,7 +20,7 @@ module pqs_mlkem
 #(
     parameter int unsigned LANES          = 2,  // multipliers: 2, 4 or 8
     parameter int unsigned KECCAK_ROUNDS  = 1,  // rounds a cycle: 1 or 2
-    parameter int unsigned KECCAK_BUFFERS = 0,  // 1 overlaps Keccak's input and output with its rounds
+    parameter int unsigned KECCAK_BUFFERS = 0,  // 1 overlaps Keccak's words with its rounds
     parameter int unsigned KYBER          = 1   // 0 leaves round-3 Kyber out
 ) (
     input  logic         clk_i,
@@ -60,7 +62,9 @@ module pqs_mlkem
 
   assign clear = !run;
 
-  pqs_mlkem_command #(.KYBER(KYBER != 0)) u_command (
+  pqs_mlkem_command #(
+      .KYBER(KYBER != 0)
+  ) u_command (
       .clk_i,
       .command_i (cmd_data_i),
       .start_i   (start),
@@ -80,19 +84,19 @@ module pqs_mlkem
 
   pqs_mlkem_control u_control (
       .clk_i,
-      .run_i     (run),
+      .run_i       (run),
       .wipe_write_i(wipe_write),
-      .next_job_i(next_job),
-      .job_i     (job),
-      .rank_i    (rank),
-      .valid_o   (op_valid),
-      .done_i    (op_done),
-      .store_o   (store_op),
-      .hash_o    (hash_op),
-      .send_o    (send_op),
-      .unpack_o  (unpack_op),
-      .alu_o     (alu_op),
-      .finished_o(finished)
+      .next_job_i  (next_job),
+      .job_i       (job),
+      .rank_i      (rank),
+      .valid_o     (op_valid),
+      .done_i      (op_done),
+      .store_o     (store_op),
+      .hash_o      (hash_op),
+      .send_o      (send_op),
+      .unpack_o    (unpack_op),
+      .alu_o       (alu_op),
+      .finished_o  (finished)
   );
 
   // The byte store.
@@ -128,7 +132,15 @@ module pqs_mlkem
       .rejected_i     (rejected)
   );
 
-  logic in_valid, in_ready, packed_valid, packed_ready, forward_valid, forward_ready, store_last, bad_hash;
+  logic
+      in_valid,
+      in_ready,
+      packed_valid,
+      packed_ready,
+      forward_valid,
+      forward_ready,
+      store_last,
+      bad_hash;
   logic [63:0] in_data, packed_word;
 
   pqs_mlkem_store u_store (
@@ -224,25 +236,27 @@ module pqs_mlkem
       .data_o           (inbox_data)
   );
 
-  pqs_mlkem_alu #(.LANES(LANES)) u_alu (
+  pqs_mlkem_alu #(
+      .LANES(LANES)
+  ) u_alu (
       .clk_i,
-      .clear_i      (clear),
-      .wipe_write_i (wipe_write),
-      .wipe_read_i  (wipe_read),
-      .wipe_addr_i  (wipe_addr[RowBits+2:0]),
-      .rank_i       (rank),
-      .op_valid_i   (op_valid[Alu]),
-      .op_i         (alu_op),
-      .op_done_o    (op_done[Alu]),
-      .inbox_full_o (inbox_full),
-      .inbox_write_i(inbox_write),
-      .inbox_slot_i (unpack_op.slot),
-      .inbox_row_i  (inbox_row),
-      .inbox_data_i (inbox_data),
+      .clear_i         (clear),
+      .wipe_write_i    (wipe_write),
+      .wipe_read_i     (wipe_read),
+      .wipe_addr_i     (wipe_addr[RowBits+2:0]),
+      .rank_i          (rank),
+      .op_valid_i      (op_valid[Alu]),
+      .op_i            (alu_op),
+      .op_done_o       (op_done[Alu]),
+      .inbox_full_o    (inbox_full),
+      .inbox_write_i   (inbox_write),
+      .inbox_slot_i    (unpack_op.slot),
+      .inbox_row_i     (inbox_row),
+      .inbox_data_i    (inbox_data),
       .outbox_has_row_o(outbox_has_row),
-      .outbox_read_i(outbox_read),
-      .outbox_row_i (outbox_row),
-      .outbox_data_o(outbox_data)
+      .outbox_read_i   (outbox_read),
+      .outbox_row_i    (outbox_row),
+      .outbox_data_o   (outbox_data)
   );
 
   pqs_mlkem_pack #(
@@ -250,21 +264,21 @@ module pqs_mlkem
       .WAYS (Ways)
   ) u_pack (
       .clk_i,
-      .active_i     (run && store_started && store_op.packs),
-      .rank_i       (rank),
-      .code_i       (store_op.code),
+      .active_i        (run && store_started && store_op.packs),
+      .rank_i          (rank),
+      .code_i          (store_op.code),
       .outbox_has_row_i(outbox_has_row),
-      .outbox_read_o(outbox_read),
-      .outbox_row_o (outbox_row),
-      .outbox_data_i(outbox_data),
-      .word_valid_o (packed_valid),
-      .word_ready_i (packed_ready),
-      .word_o       (packed_word)
+      .outbox_read_o   (outbox_read),
+      .outbox_row_o    (outbox_row),
+      .outbox_data_i   (outbox_data),
+      .word_valid_o    (packed_valid),
+      .word_ready_i    (packed_ready),
+      .word_o          (packed_word)
   );
 
-  // A key that fails its check does not shorten the job; its output is dropped. Both checks are over
-  // before the first word can be sent. The modulus check is for an ek that comes on its own: in dk,
-  // FIPS 203 asks for the hash check and takes the coefficients modulo q.
+  // A key that fails its check does not shorten the job; its output is dropped. Both checks are
+  // over before the first word can be sent. The modulus check is for an ek that comes on its own:
+  // in dk, FIPS 203 asks for the hash check and takes the coefficients modulo q.
   logic bad_modulus_q;
   status_e result;
 
@@ -279,7 +293,9 @@ module pqs_mlkem
   // The send engine is just its cursor.
   assign op_done[Send] = word_valid[Send] && word_ready[Send] && word_last[Send];
 
-  pqs_job_shell #(.WIPE_DEPTH(512)) u_shell (
+  pqs_job_shell #(
+      .WIPE_DEPTH(512)
+  ) u_shell (
       .*,
       .cmd_legal_i (legal),
       .start_o     (start),

@@ -1,10 +1,10 @@
 // The arithmetic engine: LANES butterflies between an inbox, a work RAM and an outbox.
 //
 // The inbox is a ring of polynomials that the unpacker fills. Its word r holds row r of the even
-// coefficients in bank 0 and of the odd in bank 1; in the upper half of a polynomial that is not in the
-// NTT domain the banks are exchanged, so that rows j and j + half can be read together. The outbox
-// holds one polynomial for the packer, which may start on the first rows while the rest are still being
-// written. pqs_mlkem_steps gives the cycle counts.
+// coefficients in bank 0 and of the odd in bank 1; in the upper half of a polynomial that is not in
+// the NTT domain the banks are exchanged, so that rows j and j + half can be read together. The
+// outbox holds one polynomial for the packer, which may start on the first rows while the rest are
+// still being written. pqs_mlkem_steps gives the cycle counts.
 module pqs_mlkem_alu
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
@@ -29,7 +29,7 @@ module pqs_mlkem_alu
     output logic                   outbox_has_row_o,
     input  logic                   outbox_read_i,
     input  logic [RowBits-1:0]     outbox_row_i,   // reading the last row frees the outbox
-    output coef_t [1:0][LANES-1:0] outbox_data_o   // even, odd; latency 1
+    output coef_t [1:0][LANES-1:0] outbox_data_o   // by bank (pqs_mlkem_banks); latency 1
 );
 
   // Stage 0: the sequencer and the RAMs' addresses.
@@ -40,7 +40,9 @@ module pqs_mlkem_alu
   logic busy, twist, read_inbox, free_slot, read_work, write_work, write_outbox, outbox_claimed_q;
   logic forward, pairs;
 
-  pqs_mlkem_steps #(.LANES(LANES)) u_steps (
+  pqs_mlkem_steps #(
+      .LANES(LANES)
+  ) u_steps (
       .clk_i,
       .clear_i,
       .rank_i,
@@ -103,12 +105,13 @@ module pqs_mlkem_alu
       end
     end
     // Adjacent rows share an address in both banks, so a wipe's count is that address.
-    if (clear_i) {writes_q[8].adjacent, writes_q[8].target, writes_q[8].count} <= {1'b1, wipe_addr_i};
+    if (clear_i)
+      {writes_q[8].adjacent, writes_q[8].target, writes_q[8].count} <= {1'b1, wipe_addr_i};
   end
 
   // A slot is free once its last row has been read. The outbox is claimed from its last step, full
-  // from that step's write, and free again from the packer's last read. Until it is full, each twist
-  // and each step on the odd coefficients completes at least the next row.
+  // from that step's write, and free again from the packer's last read. Until it is full, each
+  // twist and each step on the odd coefficients completes at least the next row.
   logic [RowBits-1:0] outbox_rows_q;
   logic outbox_full_q, completes_row;
 
@@ -121,7 +124,8 @@ module pqs_mlkem_alu
       if (clear_i || (busy && free_slot && slot == slot_t'(i))) inbox_full_o[i] <= 1'b0;
       else if (inbox_write_i && &inbox_row_i && inbox_slot_i == slot_t'(i)) inbox_full_o[i] <= 1'b1;
     end
-    if (clear_i || (outbox_read_i && &outbox_row_i)) {outbox_claimed_q, outbox_full_q, outbox_rows_q} <= '0;
+    if (clear_i || (outbox_read_i && &outbox_row_i))
+      {outbox_claimed_q, outbox_full_q, outbox_rows_q} <= '0;
     else begin
       if (op_done_o && write_outbox) outbox_claimed_q <= 1'b1;
       if (writes_q[8].fills) outbox_full_q <= 1'b1;
@@ -150,7 +154,9 @@ module pqs_mlkem_alu
     );
   end
 
-  pqs_mlkem_banks #(.LANES(LANES)) u_work (
+  pqs_mlkem_banks #(
+      .LANES(LANES)
+  ) u_work (
       .clk_i,
       .write_i         (writes_q[8].work || wipe_write_i),
       .write_apart_i   (writes_q[8].apart),
@@ -170,7 +176,8 @@ module pqs_mlkem_alu
   pqs_mlkem_banks #(
       .LANES(LANES),
       .POLYS(1),
-      .BLOCK(LANES >= 8)
+      .BLOCK(LANES >= 8),
+      .SORTS(1'b0)
   ) u_outbox (
       .clk_i,
       .write_i         (writes_q[8].outbox || wipe_write_i),
@@ -183,11 +190,13 @@ module pqs_mlkem_alu
       .read_apart_i    (1'b0),
       .read_adjacent_i (1'b0),
       .read_count_i    (outbox_row_i),
-      .first_o         (outbox_data_o[1]),
-      .second_o        (outbox_data_o[0])
+      .first_o         (outbox_data_o[0]),
+      .second_o        (outbox_data_o[1])
   );
 
-  pqs_mlkem_twiddles #(.LANES(LANES)) u_twiddles (
+  pqs_mlkem_twiddles #(
+      .LANES(LANES)
+  ) u_twiddles (
       .clk_i,
       .kind_i    (op_i.kind),
       .layer_i   (layer),

@@ -1,8 +1,9 @@
-// Polynomials in two RAM banks, laid out so that every step of the arithmetic engine touches each once.
+// Polynomials in two RAM banks, laid out so that every step of the arithmetic engine touches each
+// once.
 //
-// A polynomial's even and odd coefficients are two sequences of 128, each cut into rows of LANES. Row r
-// of parity p is in bank p ^ (top bit of r) ^ (low bit of r). An access names two rows by a pattern
-// and a count:
+// A polynomial's even and odd coefficients are two sequences of 128, each cut into rows of LANES.
+// Row r of parity p is in bank p ^ (top bit of r) ^ (low bit of r). An access names two rows by a
+// pattern and a count:
 //
 //   apart     count = {p, j}   rows j and j + half of parity p    forward reads, inverse writes
 //   adjacent  count = {p, j}   rows 2j and 2j + 1 of parity p     forward writes, inverse reads
@@ -16,6 +17,7 @@ module pqs_mlkem_banks
     parameter int unsigned LANES = 2,
     parameter int unsigned POLYS = 8,  // a power of two
     parameter bit BLOCK = 1'b1,
+    parameter bit SORTS = 1'b1,  // 0: first_o is just bank 0, for a reader that sorts fewer wires
     localparam int unsigned RowBits = $clog2(128 / LANES),
     localparam int unsigned AddressBits = RowBits + $clog2(POLYS)
 ) (
@@ -57,8 +59,8 @@ module pqs_mlkem_banks
 
   assign write_swap = first_bank(write_apart_i, write_adjacent_i, write_count_i[RowBits-1:0]);
   assign write_rows = write_adjacent_i ? shuffled : {second_i, first_i};
-  assign write_data = write_swap ? {write_rows[LANES-1:0], write_rows[2*LANES-1:LANES]} : write_rows;
-  assign read_rows  = read_swap_q ? {read_data[0], read_data[1]} : read_data;
+  assign write_data = write_swap ? {write_rows[0+:LANES], write_rows[LANES+:LANES]} : write_rows;
+  assign read_rows  = SORTS && read_swap_q ? {read_data[0], read_data[1]} : read_data;
 
   for (genvar i = 0; i < LANES; i++) begin : g_shuffle
     assign shuffled[2*i+:2] = {second_i[i], first_i[i]};

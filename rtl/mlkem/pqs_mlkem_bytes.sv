@@ -1,9 +1,10 @@
-// The byte store: keys, ciphertext and seeds as 64-bit words, with a cursor for each engine that uses it.
+// The byte store: keys, ciphertext and seeds as 64-bit words, with a cursor for each engine that
+// uses it.
 //
-// Four engines read spans as valid/ready streams, each word as soon as it has been written. One is served
-// a cycle, the lowest number first, and all share data_o. Engine 0, the store engine, also writes at its
-// cursor, but not in a cycle in which the hash engine writes. Reading CellChosen gives the real key or
-// the rejection key, in the same time for both.
+// Four engines read spans as valid/ready streams, each word as soon as it has been written. One is
+// served a cycle, the lowest number first, and all share data_o. Engine 0, the store engine, also
+// writes at its cursor, but not in a cycle in which the hash engine writes. Reading CellChosen
+// gives the real key or the rejection key, in the same time for both.
 module pqs_mlkem_bytes
   import pqs_mlkem_pkg::*;
 (
@@ -82,7 +83,7 @@ module pqs_mlkem_bytes
           filled_q.words[half] <= filled_q.words[half] + 8'd1;
       end
       for (int i = 0; i < 16; i++) begin
-        if (4'(i) == CellChosen ? seal_i : writes && to_cell && write_address[5:0] == {4'(i), 2'b11})
+        if (4'(i) == CellChosen ? seal_i : writes && write_address == {3'b011, 4'(i), 2'b11})
           filled_q.cells[i] <= 1'b1;
       end
     end

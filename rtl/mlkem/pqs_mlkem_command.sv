@@ -33,8 +33,8 @@ module pqs_mlkem_command
   end
 
   assign legal_o = next_job_o != '0 && command_i.set_code[1:0] != '0 &&
-      {command_i.reserved, command_i.key_slot, command_i.ctx_len, command_i.out_len, command_i.msg_len,
-       command_i.flags[15:1], command_i.set_code[7:3], command_i.op[7:3]} == '0;
+      {command_i.reserved, command_i.key_slot, command_i.ctx_len, command_i.out_len,
+       command_i.msg_len, command_i.flags[15:1], command_i.set_code[7:3], command_i.op[7:3]} == '0;
 
   always_ff @(posedge clk_i) begin
     if (wipe_i) begin

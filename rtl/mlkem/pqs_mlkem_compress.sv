@@ -1,9 +1,9 @@
 // Compress (FIPS 203, equation 4.7) for any d up to 11, without a multiplier. Latency 1.
 //
-// The result is the top d bits of floor(4096 x / q) + 2^(11 - d), and 4096 x / q = x + 767 x / q. That
-// quotient is the sum of two tables, for the high and the low six bits of x, plus a carry when their
-// remainders reach q. Only the order of the remainders matters for it, so six bits of rank stand in for
-// each and the result is exact. x may be q. With d = 12 it passes unchanged.
+// The result is the top d bits of floor(4096 x / q) + 2^(11 - d), and 4096 x / q = x + 767 x / q.
+// That quotient is the sum of two tables, for the high and the low six bits of x, plus a carry when
+// their remainders reach q. Only the order of the remainders matters for it, so six bits of rank
+// stand in for each and the result is exact. x may be q. With d = 12 it passes unchanged.
 module pqs_mlkem_compress
   import pqs_mlkem_math_pkg::*;
 (
@@ -34,8 +34,16 @@ module pqs_mlkem_compress
   logic [9:0] quotient_q;
   coef_t rounded_q, half;
 
-  assign half = {1'b0, bits_i == 4'd1, 2'b00, bits_i == 4'd4, bits_i == 4'd5, 4'd0, bits_i == 4'd10,
-                 bits_i == 4'd11};
+  assign half = {
+    1'b0,
+    bits_i == 4'd1,
+    2'b00,
+    bits_i == 4'd4,
+    bits_i == 4'd5,
+    4'd0,
+    bits_i == 4'd10,
+    bits_i == 4'd11
+  };
 
   always_ff @(posedge clk_i) begin
     if (clear_i || bits_i == 4'd12) quotient_q <= '0;

@@ -1,8 +1,9 @@
-// The dispatcher and the five instruction queues. Bits 0 to 4 are store, hash, send, unpack and alu.
+// The dispatcher and the five instruction queues. Bits 0 to 4 are store, hash, send, unpack and
+// alu.
 //
-// An engine's instruction stays on its output until it raises done_i. finished_o says that the program
-// is through and all engines are idle. A wipe flushes the queues with a constant instruction, which the
-// engines ignore, so that it leaves no trace of a job at all.
+// An engine's instruction stays on its output until it raises done_i. finished_o says that the
+// program is through and all engines are idle. A wipe flushes the queues with a constant
+// instruction, which the engines ignore, so that it leaves no trace of a job at all.
 module pqs_mlkem_control
   import pqs_mlkem_pkg::*;
   import pqs_mlkem_program_pkg::*;
@@ -24,7 +25,11 @@ module pqs_mlkem_control
 );
 
   localparam int unsigned Widths[5] = '{
-      $bits(store_op_t), $bits(hash_op_t), $bits(send_op_t), $bits(unpack_op_t), $bits(alu_op_t)
+      $bits(store_op_t),
+      $bits(hash_op_t),
+      $bits(send_op_t),
+      $bits(unpack_op_t),
+      $bits(alu_op_t)
   };
 
   function automatic int unsigned offset(int unsigned engine);

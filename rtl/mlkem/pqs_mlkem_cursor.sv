@@ -1,10 +1,10 @@
 // Walks one engine through a span of the byte store.
 //
-// A reader asks for a word when its consumer is ready and the word has been written, and finds it on
-// the store's output one cycle after the grant. The word stays there until it is taken; if another
-// reader is served first, the cursor steps back and asks again. So no reader needs a buffer, and one
-// that stalls blocks nobody. A writer uses step_i and at_last_o instead. A span starts one cycle after
-// active_i rises or done_i falls. request_o follows ready_i combinationally.
+// A reader asks for a word when its consumer is ready and the word has been written, and finds it
+// on the store's output one cycle after the grant. The word stays there until it is taken; if
+// another reader is served first, the cursor steps back and asks again. So no reader needs a
+// buffer, and one that stalls blocks nobody. A writer uses step_i and at_last_o instead. A span
+// starts one cycle after active_i rises or done_i falls. request_o follows ready_i combinationally.
 module pqs_mlkem_cursor
   import pqs_mlkem_pkg::*;
 (

@@ -1,8 +1,8 @@
 // Decompress (FIPS 203, equation 4.8), or its negative, for any d up to 11. Latency 1.
 //
-// The d bits come at the top of 11, so every d is (y q + 1024) / 2048 with q = 13 * 256 + 1. For the
-// negative they come inverted, low bits included: q - Decompress(y) = (~y q + q + 1023) / 2048. That
-// gives q for y = 0, which the lanes accept as an addend.
+// The d bits come at the top of 11, so every d is (y q + 1024) / 2048 with q = 13 * 256 + 1. For
+// the negative they come inverted, low bits included: q - Decompress(y) = (~y q + q + 1023) / 2048.
+// That gives q for y = 0, which the lanes accept as an addend.
 module pqs_mlkem_decompress
   import pqs_mlkem_math_pkg::*;
 (
@@ -20,7 +20,8 @@ module pqs_mlkem_decompress
   // y / 256, plus the rounding constant over 256.
   always_comb begin
     rounding = '0;
-    for (int i = 0; i < 8; i++) if (value_i[10:8] == 3'(i)) rounding = negative_i ? 5'(i + 17) : 5'(i + 4);
+    for (int i = 0; i < 8; i++)
+    if (value_i[10:8] == 3'(i)) rounding = negative_i ? 5'(i + 17) : 5'(i + 4);
   end
 
   always_ff @(posedge clk_i) begin

@@ -41,12 +41,15 @@ module pqs_mlkem_dispatch
       HashEkAndZ:     return cell_span(CellHashEk, 2);
       default:        return cell_span(place[3:0], 1);
     endcase
-    return '{half: place inside {AllS, RowS, AllU, RowU}, first: 8'(first), last: 8'(first + words - 1)};
+    return
+    '{half: place inside {AllS, RowS, AllU, RowU}, first: 8'(first), last: 8'(first + words - 1)}
+    ;
   endfunction
 
   function automatic span_t [511:0] span_table();
     span_t [511:0] spans;
-    for (int unsigned n = 0; n < 512; n++) spans[n] = span_of(5'(n / 16), n % 16 >= 8 ? 4 : n / 4 % 2 + 2, n % 4);
+    for (int unsigned n = 0; n < 512; n++)
+    spans[n] = span_of(5'(n / 16), n % 16 >= 8 ? 4 : n / 4 % 2 + 2, n % 4);
     return spans;
   endfunction
 

@@ -1,9 +1,9 @@
 // Gathers coefficients into the inbox's words, closing the gaps that rejection sampling leaves.
 //
-// Each cycle brings the accepted ones of WAYS candidates, or 2 * WAYS noise values. A word of 2 * LANES
-// coefficients is written in the cycle after its last one comes; done_o goes with the last word, and
-// the caller then clears. Outside the NTT domain all candidates are accepted, and neighbours are
-// exchanged in the upper half of the polynomial, as the inbox wants (pqs_mlkem_alu).
+// Each cycle brings the accepted ones of WAYS candidates, or 2 * WAYS noise values. A word of 2 *
+// LANES coefficients is written in the cycle after its last one comes; done_o goes with the last
+// word, and the caller then clears. Outside the NTT domain all candidates are accepted, and
+// neighbours are exchanged in the upper half of the polynomial, as the inbox wants (pqs_mlkem_alu).
 module pqs_mlkem_gather
   import pqs_mlkem_math_pkg::*;
 #(
@@ -52,7 +52,8 @@ module pqs_mlkem_gather
     for (int i = 0; i < WAYS; i++) begin
       if (accept_i[i]) begin
         for (int column = 0; column < WAYS; column++) begin
-          if (place[column] || place[column+WAYS]) choice[column] |= WayBits'(i) ^ WayBits'(exchange);
+          if (place[column] || place[column+WAYS])
+            choice[column] |= WayBits'(i) ^ WayBits'(exchange);
         end
         taken |= place;
         place <<= 1;
@@ -62,7 +63,7 @@ module pqs_mlkem_gather
     for (int mask = 0; mask < 2 ** WAYS; mask++) begin
       if (accept_i == WAYS'(mask)) accepted = (WayBits + 2)'($countones(mask));
     end
-    if (is_noise_i) accepted = {accept_i[0], {(WayBits + 1){1'b0}}};
+    if (is_noise_i) accepted = {accept_i[0], {(WayBits + 1) {1'b0}}};
   end
 
   assign count = count_q + 9'(accepted);
@@ -87,7 +88,7 @@ module pqs_mlkem_gather
       if (clear_i) word_q[n] <= '0;
       else if (load) begin
         word_q[n] <= !is_noise_i ? coefs_i[choice[Column]] :
-                     widen(exchange ? noise_i[(n^1)%(2*WAYS)] : noise_i[n%(2*WAYS)]);
+            widen(exchange ? noise_i[(n^1)%(2*WAYS)] : noise_i[n%(2*WAYS)]);
       end
     end
 

@@ -1,13 +1,14 @@
 // The hash engine: absorbs spans of the byte store, and runs H, G, J, PRF and XOF (FIPS 203, 4.1).
 //
-// An instruction absorbs its span at a word a cycle, then the suffix (k, a nonce, or two indices). The
-// results of H, G and J go back to the store's cells before the next instruction starts. PRF and XOF
-// are lent to the unpacker, which reads them in order and stops each; the engine goes on meanwhile.
+// An instruction absorbs its span at a word a cycle, then the suffix (k, a nonce, or two indices).
+// The results of H, G and J go back to the store's cells before the next instruction starts. PRF
+// and XOF are lent to the unpacker, which reads them in order and stops each; the engine goes on
+// meanwhile.
 //
 // With BUFFERS the engine bets that three blocks of an XOF are enough, as they are for 99.2% of the
-// matrix's entries, and lets the next message into the sponge behind them. That instruction stays at the
-// head of the queue until the unpacker has its entry. If the unpacker runs dry instead, the engine drops
-// all work, repeats the XOF with no limit, and starts the instruction again.
+// matrix's entries, and lets the next message into the sponge behind them. That instruction stays
+// at the head of the queue until the unpacker has its entry. If the unpacker runs dry instead, the
+// engine drops all work, repeats the XOF with no limit, and starts the instruction again.
 module pqs_mlkem_hash
   import pqs_keccak_pkg::*;
   import pqs_mlkem_pkg::*;
@@ -72,7 +73,7 @@ module pqs_mlkem_hash
   end
 
   logic closing_q, squeezing_q;  // offering the suffix; writing the result
-  logic [2:0] word_q, lent_q;    // words written; outputs that the unpacker has yet to stop
+  logic [2:0] word_q, lent_q;  // words written; outputs that the unpacker has yet to stop
   logic span_done, closed, squeezed, absorbed, absorbed_q, out_valid, restart;
 
   assign span_done    = word_valid_i && word_ready_o && word_last_i;

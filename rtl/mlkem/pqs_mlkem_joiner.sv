@@ -1,8 +1,8 @@
 // Joins chunks of WAYS * bits_i bits into 64-bit words, lowest first: the back of ByteEncode.
 //
-// The chunks are rotated into a ring of 32 units of WAYS bits, whose flip-flops' enables do the rest.
-// One chunk a cycle while ready_o, which is high unless a word is waiting. The chunk's bits above its
-// length may be anything. A word is on offer in the cycle after its last chunk.
+// The chunks are rotated into a ring of 32 units of WAYS bits, whose flip-flops' enables do the
+// rest. One chunk a cycle while ready_o, which is high unless a word is waiting. The chunk's bits
+// above its length may be anything. A word is on offer in the cycle after its last chunk.
 module pqs_mlkem_joiner #(
     parameter int unsigned WAYS = 2  // 2 or 4
 ) (
@@ -60,8 +60,8 @@ module pqs_mlkem_joiner #(
   if (WAYS == 4) begin : g_two_words
     assign word_o = ring_q[!offset_q[4]];
   end else begin : g_one_word
-    // The low half is whole when the offset reaches the high half, and is copied before the next chunk
-    // can wrap into it.
+    // The low half is whole when the offset reaches the high half, and is copied before the next
+    // chunk can wrap into it.
     logic [31:0] low_q;
     logic copy_q;
 

@@ -4,8 +4,9 @@
 //   inverse (Algorithm 10), halved    x = (u + v) / 2 + e       y = e' - w (u - v)
 //   addition                          x = u + e                 y = e' - (-1) v
 //
-// Base multiplication (Algorithm 12) uses Karatsuba, summed over a row of k pairs a = a0 + a1 X from
-// the inbox and b = v + u X from the work RAM. It takes 3k + 1 steps, since the twist comes last:
+// Base multiplication (Algorithm 12) uses Karatsuba, summed over a row of k pairs a = a0 + a1 X
+// from the inbox and b = v + u X from the work RAM. It takes 3k + 1 steps, since the twist comes
+// last:
 //
 //   k steps of -a1 u               x = (addend) - S2        y = S2, which is saved
 //   k steps of -a0 v               x -= S0                  y = (addend) + S0
@@ -14,10 +15,10 @@
 //
 // x is then the odd coefficient and y the even one. The twist also fetches the next pair's addends.
 //
-// The operands come in stage 1, and the results are on x_o and y_o in stage 8; step_i[n] is the step
-// that is in stage n. The saved sum can be used six steps after the step that saves it. The inbox's
-// pair may be any 12 bits as a factor, and up to q as an addend. Operands that a step does not use are
-// cleared in their registers, which costs no logic and keeps an idle lane still.
+// The operands come in stage 1, and the results are on x_o and y_o in stage 8; step_i[n] is the
+// step that is in stage n. The saved sum can be used six steps after the step that saves it. The
+// inbox's pair may be any 12 bits as a factor, and up to q as an addend. Operands that a step does
+// not use are cleared in their registers, which costs no logic and keeps an idle lane still.
 module pqs_mlkem_lane
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
@@ -50,7 +51,8 @@ module pqs_mlkem_lane
     even_q        <= !step_i[1].use_even ? '0 : step_i[1].use_twiddle ? twiddle_i : banks_i[0];
     odd_q         <= !step_i[1].use_odd ? '0 : banks_i[1];
     x_addend_q[2] <= !step_i[1].add_inbox ? '0 : inbox_u;
-    y_addend_q[2] <= !(step_i[1].add_inbox || step_i[1].add_v) ? '0 : step_i[1].add_v ? v_i : inbox_v;
+    y_addend_q[2] <= !(step_i[1].add_inbox || step_i[1].add_v) ? '0 :
+                     step_i[1].add_v ? v_i : inbox_v;
   end
 
   // Stages 2 to 6: add, multiply, reduce.

@@ -1,8 +1,8 @@
 // Compress and ByteEncode (FIPS 203, equation 4.7 and Algorithm 5) of the polynomial in the outbox.
 //
-// WAYS coefficients a cycle while active_i and the outbox has the row; the first word comes at least
-// five cycles after the first row. The whole pipeline stands still while a word waits. The caller lowers active_i,
-// for a cycle at least, after it has taken the last word.
+// WAYS coefficients a cycle while active_i and the outbox has the row; the first word comes at
+// least five cycles after the first row. The whole pipeline stands still while a word waits. The
+// caller lowers active_i, for a cycle at least, after it has taken the last word.
 module pqs_mlkem_pack
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
@@ -30,13 +30,14 @@ module pqs_mlkem_pack
   logic [CountBits:0] count_q;
   logic [PartBits-1:0] part_q;
   logic [3:0] valid_q;
+  logic [1:0] swap_q;  // the row's even coefficients are in bank 1
   logic busy, moves, row_start;
 
-  assign bits          = code_bits(code_i, rank_i);
-  assign row_start     = count_q[PartBits-1:0] == '0;
-  assign busy          = active_i && moves && !count_q[CountBits] && (outbox_has_row_i || !row_start);
+  assign bits = code_bits(code_i, rank_i);
+  assign row_start = count_q[PartBits-1:0] == '0;
+  assign busy = active_i && moves && !count_q[CountBits] && (outbox_has_row_i || !row_start);
   assign outbox_read_o = busy && row_start;
-  assign outbox_row_o  = count_q[CountBits-1:PartBits];
+  assign outbox_row_o = count_q[CountBits-1:PartBits];
 
   coef_t [2*LANES/WAYS-1:0][WAYS-1:0] parts;
   coef_t [WAYS-1:0] coefs_q, values;
@@ -52,7 +53,7 @@ module pqs_mlkem_pack
         .clear_i (!active_i),
         .enable_i(moves),
         .bits_i  (bits),
-        .coef_i  (coefs_q[i]),
+        .coef_i  (swap_q[1] ? coefs_q[i^1] : coefs_q[i]),
         .value_o (values[i])
     );
   end
@@ -76,17 +77,20 @@ module pqs_mlkem_pack
   end
 
   always_ff @(posedge clk_i) begin
-    if (!active_i) {count_q, part_q, valid_q, coefs_q, chunk_q} <= '0;
+    if (!active_i) {count_q, part_q, swap_q, valid_q, coefs_q, chunk_q} <= '0;
     else if (moves) begin
       if (busy) count_q <= count_q + 1'b1;
       part_q  <= count_q[PartBits-1:0];
+      swap_q  <= {swap_q[0], outbox_row_o[RowBits-1] ^ outbox_row_o[0]};
       valid_q <= {valid_q[2:0], busy};
       coefs_q <= parts[part_q];
       chunk_q <= chunk;
     end
   end
 
-  pqs_mlkem_joiner #(.WAYS(WAYS)) u_joiner (
+  pqs_mlkem_joiner #(
+      .WAYS(WAYS)
+  ) u_joiner (
       .clk_i,
       .clear_i      (!active_i),
       .bits_i       (bits),

@@ -42,7 +42,9 @@ package pqs_mlkem_pkg;
   } cell_e;
 
   function automatic span_t cell_span(logic [3:0] first, logic [3:0] cells);
-    return '{half: 1'b0, first: {2'b11, first, 2'b00}, last: {2'b11, first + cells - 4'd1, 2'b11}};
+    return
+    '{half: 1'b0, first: {2'b11, first, 2'b00}, last: {2'b11, first + cells - 4'd1, 2'b11}}
+    ;
   endfunction
 
   // How a polynomial is written as bytes.
@@ -127,7 +129,8 @@ package pqs_mlkem_pkg;
     span_t   span;
   } unpack_op_t;
 
-  // Arithmetic engine. It takes the inbox's slots in order. Its own RAM holds a vector, ACC and TMP.
+  // Arithmetic engine. It takes the inbox's slots in order. Its own RAM holds a vector, ACC and
+  // TMP.
   typedef enum logic [1:0] {
     AluNtt,   // vector[index] or ACC = NTT(inbox), and a copy to the outbox if asked
     AluMac,   // ACC = inbox[0..k-1] . vector; or outbox = ACC + that

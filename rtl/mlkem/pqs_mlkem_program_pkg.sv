@@ -1,8 +1,8 @@
 // The ML-KEM core's program: all operations, in the order of FIPS 203.
 //
-// Each line says for which jobs it counts. pqs_mlkem_dispatch hands the lines to the engines' queues in
-// order, and the engines then wait for data, not for each other. So a line may only use what an earlier
-// line makes, and the order within one engine is the schedule.
+// Each line says for which jobs it counts. pqs_mlkem_dispatch hands the lines to the engines'
+// queues in order, and the engines then wait for data, not for each other. So a line may only use
+// what an earlier line makes, and the order within one engine is the schedule.
 package pqs_mlkem_program_pkg;
   import pqs_mlkem_pkg::*;
 
@@ -16,7 +16,8 @@ package pqs_mlkem_program_pkg;
   localparam jobs_t Decaps = DecapsDk | DecapsSeed, Generates = Keygen | DecapsSeed;
   localparam jobs_t Encrypts = Encaps | Decaps, HasEk = Encaps | DecapsDk | CheckEk | CheckDk;
 
-  // A place in the byte store: {0, cell} is that cell, and these are the rest. `Row` is polynomial i.
+  // A place in the byte store: {0, cell} is that cell, and these are the rest. `Row` is polynomial
+  // i.
   typedef enum logic [4:0] {
     AllT = 5'd16,
     RowT,
@@ -34,7 +35,7 @@ package pqs_mlkem_program_pkg;
 
   typedef struct packed {
     jobs_t      jobs;
-    logic       opens, closes;  // first and last line of a loop over i; the first counts for all of it
+    logic       opens, closes;  // of a loop over i, which repeats only if its first line counts
     logic [4:0] place;
     logic       store, send, hash, unpack, alu;  // the engines that it goes to
     jobs_t      last;           // it ends the input or the output packet
@@ -58,7 +59,8 @@ package pqs_mlkem_program_pkg;
     return line;
   endfunction
 
-  function automatic line_t load(jobs_t jobs, logic [4:0] place, jobs_t last = '0, jobs_t compares = '0);
+  function automatic line_t load(jobs_t jobs, logic [4:0] place, jobs_t last = '0,
+                                 jobs_t compares = '0);
     line_t line = blank(jobs, place);
     {line.store, line.last, line.compares} = {1'b1, last, compares};
     return line;
@@ -106,10 +108,11 @@ package pqs_mlkem_program_pkg;
     return line;
   endfunction
 
-  function automatic line_t sample(jobs_t jobs, hash_e kind, cell_e seed, logic [3:0] argument);
+  function automatic line_t draw(jobs_t jobs, hash_e kind, cell_e seed, logic [3:0] argument);
     line_t line = hash(jobs, kind, 5'(seed), argument);
     line.unpack      = 1'b1;
-    line.unpack_kind = kind == HashXof ? UnpackUniform : kind == HashPrf3 ? UnpackNoise3 : UnpackNoise2;
+    line.unpack_kind = kind == HashXof ? UnpackUniform :
+                       kind == HashPrf3 ? UnpackNoise3 : UnpackNoise2;
     return line;
   endfunction
 
@@ -142,88 +145,112 @@ package pqs_mlkem_program_pkg;
   localparam hash_e Eta1 = HashPrf3, Eta2 = HashPrf2;
 
   localparam line_t Program[Lines] = '{
-    load(Decaps, AllU),
-    load(Decaps, AllV),
-    load(Generates, 5'(CellSeed)),
-    load(Keygen | Decaps, 5'(CellZ), .last(Generates)),
+      load(Decaps, AllU),
+      load(Decaps, AllV),
+      load(Generates, 5'(CellSeed)),
+      load(Keygen | Decaps, 5'(CellZ), .last(Generates)),
 
-    // K-PKE.KeyGen (Algorithm 13): s = NTT(noise), then each row of t = NTT(noise) + A s.
-    hash(Generates, HashGRank, 5'(CellSeed), CellRho),
-    for_each(sample(Generates, Eta1, CellSigma, 0)),
-    alu(Generates, AluNtt, .to_outbox(Keygen)),
-    then_next(pack(Keygen, Code12, RowS)),
-    send(Keygen, AllS),
-    for_each(sample(Generates, Eta1, CellSigma, 1)),
-    alu(Generates, AluNtt, .to_acc('1)),
-    sample(Generates, HashXof, CellRho, 0),
-    alu(Generates, AluMac, .to_outbox('1)),
-    then_next(pack(Generates, Code12, RowT)),
+      // K-PKE.KeyGen (Algorithm 13): s = NTT(noise), then each row of t = NTT(noise) + A s.
+      hash
+      (
+          Generates, HashGRank, 5'(CellSeed), CellRho
+      ),
+      for_each(draw(Generates, Eta1, CellSigma, 0)),
+      alu(Generates, AluNtt, .to_outbox(Keygen)),
+      then_next(pack(Keygen, Code12, RowS)),
+      send(Keygen, AllS),
+      for_each(draw(Generates, Eta1, CellSigma, 1)),
+      alu(Generates, AluNtt, .to_acc('1)),
+      draw(Generates, HashXof, CellRho, 0),
+      alu(Generates, AluMac, .to_outbox('1)),
+      then_next(pack(Generates, Code12, RowT)),
 
-    // The rejection key J(z || c) of Algorithm 18, while Keccak has nothing else to do.
-    absorb(Decaps & Fips, HashJ, 5'(CellZ)),
-    absorb(Decaps & Fips, HashJ, AllU),
-    hash(Decaps & Fips, HashJ, AllV, CellZ),
+      // The rejection key J(z || c) of Algorithm 18, while Keccak has nothing else to do.
+      absorb
+      (
+          Decaps & Fips, HashJ, 5'(CellZ)
+      ),
+      absorb(Decaps & Fips, HashJ, AllU),
+      hash(Decaps & Fips, HashJ, AllV, CellZ),
 
-    // K-PKE.Decrypt (Algorithm 15), with w negated, which Compress_1 does not see. With a seed, s is
-    // in the work RAM already, so it is NTT(u) that comes round to the inbox.
-    for_each(decode(Decaps, UnpackU, RowU)),
-    then_next(alu(Decaps, AluNtt, .to_outbox(DecapsSeed), .to_acc(DecapsSeed))),
-    for_each(then_next(forward(Decaps, .packs(DecapsSeed)))),
-    decode(Decaps, UnpackMinusV, AllV),
-    alu(Decaps, AluMac),
-    alu(Decaps, AluIntt, .to_outbox('1)),
+      // K-PKE.Decrypt (Algorithm 15), with w negated, which Compress_1 does not see. With a seed, s
+      // is in the work RAM already, so it is NTT(u) that comes round to the inbox.
+      for_each
+      (
+          decode(Decaps, UnpackU, RowU)
+      ),
+      then_next(alu(Decaps, AluNtt, .to_outbox(DecapsSeed), .to_acc(DecapsSeed))),
+      for_each(then_next(forward(Decaps, .packs(DecapsSeed)))),
+      decode(Decaps, UnpackMinusV, AllV),
+      alu(Decaps, AluMac),
+      alu(Decaps, AluIntt, .to_outbox('1)),
 
-    // ek and H(ek), with the hash check of section 7.3. Round 3 trusts its key, and hashes m.
-    load(CheckDk, AllS),
-    load(HasEk, AllT),
-    load(HasEk, 5'(CellRho), .last(CheckEk)),
-    absorb(HashesEk, HashH, AllT),
-    hash(HashesEk, HashH, 5'(CellRho), CellHashEk),
-    load(DecapsDk | CheckDk, 5'(CellHashEk), .last(DecapsDk), .compares(Fips)),
-    load(CheckDk, 5'(CellZ), .last('1)),
-    load(Encaps & Fips, 5'(CellMsg), .last('1)),
-    load(Encaps & Round3, 5'(CellSeed), .last('1)),
-    hash(Encaps & Round3, HashH, 5'(CellSeed), CellMsg),
+      // ek and H(ek), with the hash check of section 7.3. Round 3 trusts its key, and hashes m.
+      load
+      (
+          CheckDk, AllS
+      ),
+      load(HasEk, AllT),
+      load(HasEk, 5'(CellRho), .last(CheckEk)),
+      absorb(HashesEk, HashH, AllT),
+      hash(HashesEk, HashH, 5'(CellRho), CellHashEk),
+      load(DecapsDk | CheckDk, 5'(CellHashEk), .last(DecapsDk), .compares(Fips)),
+      load(CheckDk, 5'(CellZ), .last('1)),
+      load(Encaps & Fips, 5'(CellMsg), .last('1)),
+      load(Encaps & Round3, 5'(CellSeed), .last('1)),
+      hash(Encaps & Round3, HashH, 5'(CellSeed), CellMsg),
 
-    // ek and its copy in dk take turns, so that little is left to send after the last row of t.
-    send(Keygen, HeadT),
-    send(Keygen, HeadT),
-    send(Keygen, TailT),
-    send(Keygen, 5'(CellRho)),
-    send(Keygen, TailT),
-    send(Keygen, 5'(CellRho)),
-    send(Keygen, HashEkAndZ, .last('1)),
+      // ek and its copy in dk take turns, so that little is left to send after the last row of t.
+      send
+      (
+          Keygen, HeadT
+      ),
+      send(Keygen, HeadT),
+      send(Keygen, TailT),
+      send(Keygen, 5'(CellRho)),
+      send(Keygen, TailT),
+      send(Keygen, 5'(CellRho)),
+      send(Keygen, HashEkAndZ, .last('1)),
 
-    // (K, r) = G(m || H(ek)). Meanwhile t is decoded, with the modulus check of section 7.2.
-    pack(Decaps, Code1, 5'(CellMsg)),
-    for_each(then_next(decode(Encrypts | CheckEk, UnpackT, RowT))),
-    hash(Encrypts, HashG, MsgAndHashEk, CellKey),
+      // (K, r) = G(m || H(ek)). Meanwhile t is decoded, with the modulus check of section 7.2.
+      pack
+      (
+          Decaps, Code1, 5'(CellMsg)
+      ),
+      for_each(then_next(decode(Encrypts | CheckEk, UnpackT, RowT))),
+      hash(Encrypts, HashG, MsgAndHashEk, CellKey),
 
-    // K-PKE.Encrypt (Algorithm 14). v comes first, which gives the sampler a start on the matrix.
-    for_each(sample(Encrypts, Eta1, CellCoins, 0)),
-    then_next(alu(Encrypts, AluNtt)),
-    alu(Encrypts, AluMac, .skips(1'b1)),
-    sample(Encrypts, Eta2, CellCoins, 2),
-    alu(Encrypts, AluIntt),
-    decode(Encrypts, UnpackMsg, 5'(CellMsg)),
-    alu(Encrypts, AluAdd, .to_outbox('1)),
-    pack(Encrypts, CodeV, AllV, .compares(Decaps)),
-    for_each(sample(Encrypts, HashXof, CellRho, 1)),
-    alu(Encrypts, AluMac),
-    sample(Encrypts, Eta2, CellCoins, 1),
-    alu(Encrypts, AluIntt, .to_outbox('1)),
-    then_next(pack(Encrypts, CodeU, RowU, .compares(Decaps))),
-    close_comparison(Encrypts),
+      // K-PKE.Encrypt (Algorithm 14). v comes first, which gives the sampler a start on the matrix.
+      for_each
+      (
+          draw(Encrypts, Eta1, CellCoins, 0)
+      ),
+      then_next(alu(Encrypts, AluNtt)),
+      alu(Encrypts, AluMac, .skips(1'b1)),
+      draw(Encrypts, Eta2, CellCoins, 2),
+      alu(Encrypts, AluIntt),
+      decode(Encrypts, UnpackMsg, 5'(CellMsg)),
+      alu(Encrypts, AluAdd, .to_outbox('1)),
+      pack(Encrypts, CodeV, AllV, .compares(Decaps)),
+      for_each(draw(Encrypts, HashXof, CellRho, 1)),
+      alu(Encrypts, AluMac),
+      draw(Encrypts, Eta2, CellCoins, 1),
+      alu(Encrypts, AluIntt, .to_outbox('1)),
+      then_next(pack(Encrypts, CodeU, RowU, .compares(Decaps))),
+      close_comparison(Encrypts),
 
-    // Round 3 derives its secret from the chosen key and H(c).
-    absorb(Encrypts & Round3, HashH, AllU),
-    hash(Encrypts & Round3, HashH, AllV, CellHashC),
-    hash(Encrypts & Round3, HashJ, ChosenAndHashC, CellSecret),
+      // Round 3 derives its secret from the chosen key and H(c).
+      absorb
+      (
+          Encrypts & Round3, HashH, AllU
+      ),
+      hash(Encrypts & Round3, HashH, AllV, CellHashC),
+      hash(Encrypts & Round3, HashJ, ChosenAndHashC, CellSecret),
 
-    send(Encaps, AllU),
-    send(Encaps, AllV),
-    send(Encrypts & Fips, 5'(CellChosen), .last('1)),
-    send(Encrypts & Round3, 5'(CellSecret), .last('1))
+      send(Encaps, AllU),
+      send(Encaps, AllV),
+      send(Encrypts & Fips, 5'(CellChosen), .last('1)),
+      send(Encrypts & Round3, 5'(CellSecret), .last('1))
   };
 
   // The first line that counts for each job.

@@ -1,8 +1,9 @@
 // A signed 27-bit product modulo q, without a multiplier. Latency 3, one a cycle.
 //
 // Four folds each replace up to five high bits by their value modulo q, from a table. A five-input
-// table bit and the adder bit that it feeds share one six-input LUT, so a fold costs no more than its
-// addition. Each fold also takes in the carry of the one before, and the last leaves less than 2q.
+// table bit and the adder bit that it feeds share one six-input LUT, so a fold costs no more than
+// its addition. Each fold also takes in the carry of the one before, and the last leaves less than
+// 2q.
 module pqs_mlkem_reduce
   import pqs_mlkem_math_pkg::*;
 (

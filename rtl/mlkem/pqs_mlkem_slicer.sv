@@ -18,12 +18,13 @@ module pqs_mlkem_slicer #(
   localparam int unsigned OffsetBits = $clog2(64 / WAYS);
 
   logic [63:0] next_q, this_q;
-  logic next_valid_q, this_valid_q, cuts, advances;
+  logic next_valid_q, this_valid_q, fits, cuts, advances;
   logic [OffsetBits-1:0] offset_q;  // in units of WAYS bits
   logic [OffsetBits:0] beyond;
 
   assign beyond       = (OffsetBits + 1)'(offset_q) + (OffsetBits + 1)'(bits_i);
-  assign cuts         = this_valid_q && (next_valid_q || !beyond[OffsetBits] || beyond[OffsetBits-1:0] == '0);
+  assign fits         = !beyond[OffsetBits] || beyond[OffsetBits-1:0] == '0;
+  assign cuts         = this_valid_q && (next_valid_q || fits);
   assign advances     = !this_valid_q || (cuts && beyond[OffsetBits]);
   assign word_ready_o = !next_valid_q || advances;
 
@@ -35,7 +36,8 @@ module pqs_mlkem_slicer #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) {next_q, next_valid_q, this_q, this_valid_q, offset_q, chunk_o, chunk_valid_o} <= '0;
+    if (clear_i)
+      {next_q, next_valid_q, this_q, this_valid_q, offset_q, chunk_o, chunk_valid_o} <= '0;
     else begin
       if (word_ready_o) next_valid_q <= word_valid_i;
       if (word_ready_o && word_valid_i) next_q <= word_i;

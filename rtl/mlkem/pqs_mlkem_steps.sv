@@ -1,9 +1,9 @@
 // The arithmetic engine's sequencer: turns an instruction into one step a cycle for all lanes.
 //
-// With R = 128 / LANES, a transform is 7 layers of R steps (the even coefficients, then the odd), an
-// addition R steps, and a row of base multiplications R (3k + 1) + 1. Layers go back and forth between
-// the result's place and TMP. A result can be read Latency cycles after its step. The other parity
-// hides that between layers and nearly so between instructions; `pause` makes up the rest.
+// With R = 128 / LANES, a transform is 7 layers of R steps (the even coefficients, then the odd),
+// an addition R steps, and a row of base multiplications R (3k + 1) + 1. Layers go back and forth
+// between the result's place and TMP. A result can be read Latency cycles after its step. The other
+// parity hides that between layers and nearly so between instructions; `pause` makes up the rest.
 //
 // A step waits while its inbox slot is empty or the outbox is in use. Outputs are combinational.
 module pqs_mlkem_steps

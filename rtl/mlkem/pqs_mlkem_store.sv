@@ -1,9 +1,9 @@
-// The store engine: takes words from the input stream or the packer, a word a cycle, and writes them to
-// the byte store, compares them with it, or forwards them to the unpacker.
+// The store engine: takes words from the input stream or the packer, a word a cycle, and writes
+// them to the byte store, compares them with it, or forwards them to the unpacker.
 //
 // A comparison always reads its whole span. Input that differs is a key whose hash is wrong; packed
-// words that differ are a ciphertext to reject. Both flags hold until clear_i, and are up to date two
-// cycles after the last word, which is before a following seal can act.
+// words that differ are a ciphertext to reject. Both flags hold until clear_i, and are up to date
+// two cycles after the last word, which is before a following seal can act.
 module pqs_mlkem_store
   import pqs_mlkem_pkg::*;
 (
@@ -41,7 +41,8 @@ module pqs_mlkem_store
   assign compares = action_i == StoreCompare;
   assign valid    = started_i && (packs_i ? packed_valid_i : input_valid_i);
   assign word_o   = packs_i ? packed_i : input_i;
-  assign ready    = started_i && (compares ? stored_valid_i : action_i == StoreWrite ? write_ready_i :
+  assign ready    = started_i && (compares ? stored_valid_i :
+                                  action_i == StoreWrite ? write_ready_i :
                                   action_i == StoreForward && forward_ready_i);
   assign moves    = valid && ready;
 

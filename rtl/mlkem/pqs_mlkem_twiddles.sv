@@ -1,8 +1,9 @@
 // The constant factors of all lanes for one step of the arithmetic engine. Latency 1.
 //
-// In layer s of the constant-geometry transform, butterfly j uses zeta^BitRev7(2^s + j mod 2^s), and
-// lane i does the butterflies with j mod LANES = i. Each lane has its own table of four pages: forward,
-// inverse, the twist of base multiplication, and the layers with fewer factors than there are lanes.
+// In layer s of the constant-geometry transform, butterfly j uses zeta^BitRev7(2^s + j mod 2^s),
+// and lane i does the butterflies with j mod LANES = i. Each lane has its own table of four pages:
+// forward, inverse, the twist of base multiplication, and the layers with fewer factors than there
+// are lanes.
 module pqs_mlkem_twiddles
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
@@ -20,7 +21,8 @@ module pqs_mlkem_twiddles
 
   localparam int unsigned LaneBits = $clog2(LANES);
 
-  // The lane subtracts the inverse's product, and the 1 / 128 of Algorithm 10 is a half in each layer.
+  // The lane subtracts the inverse's product, and the 1 / 128 of Algorithm 10 is a half in each
+  // layer.
   function automatic int unsigned butterfly(logic inverse, logic [6:0] index);
     int unsigned zeta = power(17, bit_reverse7(index));
     return inverse ? Q - power(2 * zeta % Q, Q - 2) : zeta;

@@ -1,10 +1,12 @@
 // The unpack engine: words in, one polynomial of the inbox out.
 //
 // One pipeline does ByteDecode and Decompress (FIPS 203, Algorithm 6 and equation 4.8), SampleNTT
-// (Algorithm 7) and SamplePolyCBD (Algorithm 8). It takes WAYS coefficients or candidates a cycle, and
-// twice that for noise, and starts once its slot is free. The sampler reads for as long as it must.
-// With BETS it first gets only XofBlocks blocks, and if they do not do, it raises ran_dry_o and starts
-// again. 12-bit values pass as they are, since the lanes reduce them; too_large_o flags those of t.
+// (Algorithm 7) and SamplePolyCBD (Algorithm 8). It takes WAYS coefficients or candidates a cycle,
+// and twice that for noise, and starts once its slot is free. 12-bit values pass as they are, since
+// the lanes reduce them; too_large_o flags those of t that are q or more.
+//
+// The sampler reads for as long as it must. With BETS it first gets only XofBlocks blocks, and if
+// they are too few, it raises ran_dry_o and starts again.
 module pqs_mlkem_unpack
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
@@ -58,7 +60,8 @@ module pqs_mlkem_unpack
       noise_q     <= noise;
       raw_q       <= kind_i inside {UnpackT, UnpackForwarded, UnpackUniform};
       negative_q  <= kind_i == UnpackMinusV;
-      bits_q      <= stored ? code_bits(code_e'(kind_i), rank_i) : kind_i == UnpackNoise2 ? 4'd8 : 4'd12;
+      bits_q      <= stored ? code_bits(code_e'(kind_i), rank_i) :
+                     kind_i == UnpackNoise2 ? 4'd8 : 4'd12;
     end
     if (flush) all_in_q <= 1'b0;
     else if (forwarded_valid_i && forwarded_ready_o) all_in_q <= forwarded_last_i;
@@ -73,16 +76,18 @@ module pqs_mlkem_unpack
   assign hashed_ready_o    = word_ready && hashed_q;
   assign hashed_stop_o     = op_done_o && hashed_q;
 
-  pqs_mlkem_slicer #(.WAYS(WAYS)) u_slicer (
+  pqs_mlkem_slicer #(
+      .WAYS(WAYS)
+  ) u_slicer (
       .clk_i,
-      .clear_i      (flush),
-      .bits_i       (bits_q),
+      .clear_i(flush),
+      .bits_i(bits_q),
       .word_valid_i (busy && (hashed_q ? hashed_valid_i : stored_q ? stored_valid_i :
                                                           forwarded_valid_i && !all_in_q)),
-      .word_ready_o (word_ready),
-      .word_i       (hashed_q ? hashed_i : stored_q ? stored_i : forwarded_i),
+      .word_ready_o(word_ready),
+      .word_i(hashed_q ? hashed_i : stored_q ? stored_i : forwarded_i),
       .chunk_valid_o(chunk_valid),
-      .chunk_o      (chunk)
+      .chunk_o(chunk)
   );
 
   // Stage 2: coefficients.
@@ -127,12 +132,12 @@ module pqs_mlkem_unpack
     too_large_o  <= !flush && chunk_valid && kind_i == UnpackT && |refused;
     raw_values_q <= !raw_q ? '0 : chunk;
     for (int i = 0; i < 2 * WAYS; i++) begin
-      noise_values_q[i] <= !noise_q ? '0 : kind_i == UnpackNoise3 ?
-          binomial(chunk[6*i+:3], chunk[6*i+3+:3]) : binomial(3'(chunk[4*i+:2]), 3'(chunk[4*i+2+:2]));
+      noise_values_q[i] <= !noise_q ? '0 : kind_i == UnpackNoise3 ? binomial(
+          chunk[6*i+:3], chunk[6*i+3+:3]) : binomial(3'(chunk[4*i+:2]), 3'(chunk[4*i+2+:2]));
     end
   end
 
-  // The last chunk of the bet has had its chance two cycles after it was cut.
+  // The bet is lost if its last chunk has passed the gatherer and the polynomial is not done.
   localparam int unsigned BetChunks = XofBlocks * 21 * 64 / (12 * WAYS);
   logic [$clog2(BetChunks):0] chunks_q;
   logic spent_q, lost_q;

@@ -31,8 +31,10 @@ module tb_mlkem_modular
       if (a < Q && 32'(add_mod(12'(a), 12'(b))) != (a + b) % Q) $fatal(1, "%0d + %0d", a, b);
       if (a < Q && 32'(sub_mod(12'(a), 12'(b))) != (a + Q - b) % Q) $fatal(1, "%0d - %0d", a, b);
       if (checked < Q && 32'(add_mod(12'(b), 12'(Q))) != b) $fatal(1, "%0d + q", b);
-      if (checked < 2 * Q && 32'(halve(13'(checked))) != checked * 1665 % Q) $fatal(1, "%0d / 2", checked);
-      if (checked < 4096 && too_large(12'(checked)) != (checked >= Q)) $fatal(1, "%0d >= q", checked);
+      if (checked < 2 * Q && 32'(halve(13'(checked))) != checked * 1665 % Q)
+        $fatal(1, "%0d / 2", checked);
+      if (checked < 4096 && too_large(12'(checked)) != (checked >= Q))
+        $fatal(1, "%0d >= q", checked);
       if (n >= 2 ** 27 + 3 * stride) begin
         $display("checked %0d", checked);
         $finish;

@@ -1,5 +1,5 @@
-// Feeds the hexadecimal words on standard input to the unpacker as XOF output, with random gaps, and
-// prints the coefficients of the matrix entry that it makes.
+// Feeds the hexadecimal words on standard input to the unpacker as XOF output, with random gaps,
+// and prints the coefficients of the matrix entry that it makes.
 module tb_mlkem_sampler
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
@@ -57,7 +57,8 @@ module tb_mlkem_sampler
           else idle <= idle + 1;
         end
       end
-      for (int n = 0; write && n < 2 * LANES; n++) $display("coef %0d %0d", row * 2 * LANES + n, data[n%2][n/2]);
+      for (int n = 0; write && n < 2 * LANES; n++)
+      $display("coef %0d %0d", row * 2 * LANES + n, data[n%2][n/2]);
       if (done) $display("done");
       if (done || idle > 50) $finish;
     end
