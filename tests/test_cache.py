@@ -1,6 +1,8 @@
 """The cache, under two runs at once and after runs that were cut short."""
 
 import os
+import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,7 +10,7 @@ import sys
 import pytest
 
 from pqsilicon import ToolError
-from pqsilicon.tools import cache, install
+from pqsilicon.tools import cache, install, process
 from support import cli
 
 MAKER = """
@@ -33,15 +35,15 @@ def empty_cache(tmp_path, monkeypatch):
 
 
 def maker(movable):
-    process = subprocess.Popen(
+    child = subprocess.Popen(
         [sys.executable, "-c", MAKER, str(movable)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         text=True,
     )
-    assert process.stdout.readline() == "asking\n"
-    return process
+    assert child.stdout.readline() == "asking\n"
+    return child
 
 
 @pytest.mark.parametrize("movable", [True, False])
@@ -120,11 +122,27 @@ def test_the_users_own_tool_is_used_and_its_failure_shown(tmp_path, monkeypatch)
     assert "PQSILICON_YOSYS: there is no program" in cli("synth", "keccak").stderr
 
 
+def test_an_interruption_while_a_tool_starts_still_ends_it(tmp_path, monkeypatch):
+    started, start = [], process._start
+
+    def interrupted_start(*arguments):
+        started.append(start(*arguments))
+        signal.raise_signal(signal.SIGINT)
+        return started[0]
+
+    monkeypatch.setattr(process, "_start", interrupted_start)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        process.run(install.Tool("sleep", shutil.which("sleep"), "", None), ["60"], tmp_path)
+    signal.signal(signal.SIGINT, before)
+    assert started[0].returncode == -signal.SIGKILL
+
+
 def test_ending_a_run_ends_its_tool_and_clears_its_folder(tmp_path):
     own, started = tmp_path / "yosys", tmp_path / "started"
     os.mkfifo(started)
     own.write_text(
-        '#!/bin/sh\n[ "$1" = --version ] && exec echo Yosys 9\nexec sleep 600 > "$STARTED"\n'
+        '#!/bin/sh\n[ "$1" = --version ] && exec echo Yosys 9\nexec sleep 60 > "$STARTED"\n'
     )
     own.chmod(0o755)
     run = subprocess.Popen(
@@ -134,5 +152,5 @@ def test_ending_a_run_ends_its_tool_and_clears_its_folder(tmp_path):
     with started.open() as tool_output:
         run.terminate()
         assert run.wait(30) == 128 + signal.SIGTERM
-        assert tool_output.read() == ""  # the pipe closes only when the tool is gone
+        assert select.select([tool_output], [], [], 10)[0]  # the pipe closes when the tool is gone
     assert not list(cache.root().rglob("*.part*"))

@@ -5,9 +5,11 @@ import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from ..errors import ToolError
 from .install import Tool
@@ -30,19 +32,9 @@ def run_together(
         running = []
         for arguments in calls:
             log = stack.enter_context(tempfile.TemporaryFile())
-            try:
-                process = subprocess.Popen(
-                    [tool.path, *arguments],
-                    cwd=cwd,
-                    env=tool.environment(),
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    process_group=0,
-                )
-            except OSError as error:
-                raise ToolError(f"cannot run {tool.path}: {error.strerror}") from None
-            stack.callback(_end, process)
+            with _signals_deferred():
+                process = _start(tool, arguments, cwd, log)
+                stack.callback(_end, process)
             running.append((process, log))
         texts = []
         for process, log in running:
@@ -53,6 +45,41 @@ def run_together(
                 raise ToolError(explain(f"{tool.name} {ending(code)}:\n{excerpt(text)}"))
             texts.append(text)
         return texts
+
+
+def _start(
+    tool: Tool, arguments: Arguments, cwd: Path, log: IO[bytes]
+) -> "subprocess.Popen[bytes]":
+    try:
+        return subprocess.Popen(
+            [tool.path, *arguments],
+            cwd=cwd,
+            env=tool.environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            process_group=0,
+        )
+    except OSError as error:
+        raise ToolError(f"cannot run {tool.path}: {error.strerror}") from None
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """A handler that raised while a tool was starting would leave it running, with no owner."""
+    caught: list[int] = []
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if callable(signal.getsignal(number)):
+                handlers[number] = signal.signal(number, lambda n, frame: caught.append(n))
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for pending in caught:
+            signal.raise_signal(pending)
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
