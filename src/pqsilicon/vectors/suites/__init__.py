@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from ...schemes import ParameterSet
+from ...schemes import Job, ParameterSet
 from ..fields import Fields
 from ..model import Answers, Step, VectorFile
 
@@ -27,6 +27,18 @@ class RecordFormat:
 
 
 @dataclass(frozen=True)
+class Loop:
+    """An operation that repeats until an attempt succeeds, so that its mean takes many runs."""
+
+    op: str
+    runs: int
+    sample: Callable[[ParameterSet, Random], Step]
+    """That operation alone, for the runs after the suite's `bench_runs`."""
+    attempts: Callable[[Job, Mapping[str, bytes]], int]
+    """How many attempts a job took, from its correct outputs."""
+
+
+@dataclass(frozen=True)
 class Suite:
     sets: Sequence[ParameterSet]
     acvp_algorithms: Sequence[str]
@@ -39,6 +51,7 @@ class Suite:
     sample: Callable[[ParameterSet, Random], Sequence[Step]]
     """Every operation once on random inputs, with an independent implementation's answers."""
     bench_runs: int = 20
+    loop: Loop | None = None
 
 
 @cache

@@ -1,0 +1,129 @@
+// The instructions of the four ML-DSA engines. They hold public data only.
+package pqs_mldsa_isa_pkg;
+
+  // The mover (pqs_mldsa_mover) copies one byte string from a source to any of its sinks.
+  typedef enum logic [1:0] {
+    FromInput,
+    FromRam,
+    FromSponge,
+    FromJob  // two bytes that the command fixes: SizeDims or SizePrefix says which
+  } source_e;
+
+  typedef enum logic [3:0] {
+    Size32,
+    Size64,
+    Size128,
+    SizeTr,
+    SizeCommit,  // c~
+    SizeDims,    // k and l
+    SizePrefix,  // the domain byte and the context's length
+    SizeContext,
+    SizeMessage,
+    SizeEta,     // this and the next four: one packed polynomial
+    SizeT0,
+    SizeT1,
+    SizeZ,
+    SizeW1,
+    SizeHints
+  } size_e;
+
+  // An expansion hashes its seed once for each polynomial, and gives the hashes to the sampler.
+  typedef enum logic [2:0] {
+    ExpandNone,
+    ExpandRow,        // one row of ExpandA
+    ExpandS1,
+    ExpandS2,
+    ExpandFirstMask,  // ExpandMask with kappa = 0
+    ExpandNextMask,
+    ExpandBall
+  } expand_e;
+
+  typedef struct packed {
+    source_e    source;
+    size_e      size;
+    logic [9:0] addr;
+    expand_e    expand;
+    logic [2:0] row;
+    logic       to_ram;
+    logic       to_hash;
+    logic       to_sampler;
+    logic       to_port;
+    logic       compare;      // with the string at addr
+    logic       awaits;       // first take one of the packer's tokens
+    logic       ends_hash;
+    logic       ends_packet;  // its last beat, in or out, has tlast
+  } move_t;
+
+  // The sampler (pqs_mldsa_sampler) turns bytes into one polynomial. The first four read the sponge.
+  typedef enum logic [3:0] {
+    SampleUniform,
+    SampleEta,
+    SampleMask,
+    SampleBall,
+    UnpackS1,
+    UnpackMinusS2,
+    UnpackT0,
+    UnpackMinusT1,  // -t1 * 2^13
+    UnpackZ,
+    UnpackHints     // for pqs_mldsa_hint_reader; makes no polynomial
+  } sample_e;
+
+  typedef struct packed {
+    sample_e    op;
+    logic [5:0] entry;  // of the matrix: column, row
+  } sample_t;
+
+  // Blocks of SHAKE output that an expansion promises the sponge; they nearly always suffice.
+  localparam int unsigned MatrixBlocks = 5;
+  localparam int unsigned EtaBlocks = 2;
+  localparam int unsigned MaskBlocks = 5;
+
+  // The arithmetic engine (pqs_mldsa_arith) works on the slots of its own RAM.
+  typedef logic [5:0] slot_t;
+
+  localparam slot_t SlotScratch = 6'd0;
+  localparam slot_t SlotAcc = 6'd1;
+  localparam slot_t SlotChallenge = 6'd2;
+
+  typedef enum logic [2:0] {
+    Load,     // dst = the next polynomial of the inbox
+    Mac,      // dst = (add ? Acc : 0) + a matrix entry o src
+    Product,  // dst = Challenge o src
+    Ntt,      // dst = NTT(src); overwrites Acc
+    Intt,     // dst = NTT^-1(src), all but the last scaling
+    Finish,   // dst = (add ? src : 0) + Acc, with that scaling
+    Copy      // dst = src
+  } arith_e;
+
+  typedef struct packed {
+    arith_e     op;
+    slot_t      src;
+    slot_t      dst;
+    logic       add;
+    logic       show;   // the result also goes to the outbox
+    logic       fresh;  // the inbox's polynomial is used for the first time, so wait for it
+    logic [5:0] entry;
+  } arith_t;
+
+  // The packer (pqs_mldsa_packer) rounds, checks and encodes the next polynomial of the outbox.
+  typedef enum logic [3:0] {
+    PackUseHint,
+    PackW1,
+    PackEta,
+    PackT0,     // leaves the polynomial for PackT1
+    PackT1,
+    PackZ,      // and checks its norm
+    CheckLow,   // the norm of r0
+    MakeHints,  // takes two polynomials, w - c s2 and c t0, and checks the norm of the second
+    PackHints   // takes none
+  } pack_e;
+
+  typedef struct packed {
+    pack_e      op;
+    logic [9:0] addr;
+    logic [2:0] row;
+    logic       to_port;  // in place of the RAM
+    logic       posts;    // then give the mover a token
+  } pack_t;
+
+endpackage

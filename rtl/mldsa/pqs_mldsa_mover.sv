@@ -1,0 +1,257 @@
+// The engine for byte strings: moves them between the ports, the byte RAM, the sponge and the sampler.
+//
+// An instruction takes one cycle to start, then one a word, and the word reaches all its sinks together
+// from the bus register. An expansion feeds the sponge its seed and a counter once for each polynomial,
+// running ahead of the sampler, and ends when the sampler has made them all. If the sampler needs more
+// blocks than were promised (resample_i), the expansion resumes at that polynomial.
+//
+// in_ready_o does not depend on port_ready_i. A write to the RAM never waits.
+module pqs_mldsa_mover
+  import pqs_job_pkg::*;
+  import pqs_keccak_pkg::*;
+  import pqs_mldsa_pkg::*;
+  import pqs_mldsa_isa_pkg::*;
+#(
+    parameter bit SIGN = 1'b1
+) (
+    input  logic        clk_i,
+    input  logic        clear_i,
+    input  level_e      level_i,
+    input  logic        dilithium_i,
+    input  logic        prehash_i,
+    input  logic [7:0]  ctx_len_i,
+    input  logic [31:0] msg_len_i,
+    input  logic        valid_i,
+    input  move_t       move_i,
+    output logic        pop_o,
+    input  logic        token_i,        // from the packer
+    // The bus, and its sinks other than the sponge.
+    output logic        busy_o,
+    output logic [63:0] data_o,
+    output logic        ram_we_o,
+    output logic [9:0]  ram_waddr_o,
+    output logic        sampler_valid_o,
+    input  logic        sampler_ready_i,
+    output logic        port_valid_o,
+    input  logic        port_ready_i,
+    output logic [7:0]  port_keep_o,
+    output logic        port_last_o,
+    // Sources.
+    input  logic        in_valid_i,
+    output logic        in_ready_o,
+    input  logic [63:0] in_data_i,
+    output logic [7:0]  in_keep_o,
+    output logic        in_last_o,
+    output logic        ram_re_o,
+    output logic [9:0]  ram_raddr_o,
+    input  logic [63:0] ram_rdata_i,
+    // The sponge's output, which is the sampler's during an expansion.
+    output logic        hash_valid_o,
+    input  logic        hash_ready_i,
+    output logic [63:0] hash_data_o,
+    input  logic        hash_stop_i,
+    input  logic        careful_i,      // promise the sponge nothing
+    input  logic        resample_i,
+    output logic        equal_o         // a comparison has run to its end with no difference
+);
+
+  typedef enum logic [1:0] {
+    Start,
+    Body,
+    Counter,  // of an expansion
+    Drain     // wait for the sampler
+  } phase_e;
+
+  phase_e phase_q;
+  logic [31:0] left_q, size;
+  logic [9:0] addr_q;
+  logic [3:0] tokens_q;
+
+  always_comb begin
+    unique case (move_i.size)
+      Size32:      size = 32;
+      Size64:      size = 64;
+      Size128:     size = 128;
+      SizeTr:      size = dilithium_i ? 32 : 64;
+      SizeCommit:  size = dilithium_i ? 32 : by_level(level_i, 32, 48, 64);
+      SizeDims:    size = dilithium_i ? 0 : 2;
+      SizePrefix:  size = 2;
+      SizeContext: size = 32'(ctx_len_i);
+      SizeMessage: size = msg_len_i;
+      SizeEta:     size = by_level(level_i, 32 * 3, 32 * 4, 32 * 3);
+      SizeT0:      size = 32 * 13;
+      SizeT1:      size = 32 * 10;
+      SizeZ:       size = by_level(level_i, 32 * 18, 32 * 20, 32 * 20);
+      SizeW1:      size = by_level(level_i, 32 * 6, 32 * 4, 32 * 4);
+      default:     size = derived(HintBytes, level_i);
+    endcase
+  end
+
+  // Expansions. fed_q and sampled_q count polynomials; kappa_q is the counter of the first.
+  logic [2:0] fed_q, sampled_q, last_index, blocks;
+  logic [15:0] kappa_q, counter, pair;
+  logic expanding, sampled, expanded;
+
+  assign expanding = valid_i && move_i.expand != ExpandNone;
+  assign sampled     = expanding && hash_stop_i;
+  assign expanded    = sampled && sampled_q == last_index;
+  assign counter     = kappa_q + 16'(fed_q);
+
+  always_comb begin
+    unique case (move_i.expand)
+      ExpandRow:  {last_index, blocks} = {last_column(level_i), 3'(MatrixBlocks)};
+      ExpandS1:   {last_index, blocks} = {last_column(level_i), 3'(EtaBlocks)};
+      ExpandS2:   {last_index, blocks} = {last_row(level_i), 3'(EtaBlocks)};
+      ExpandFirstMask, ExpandNextMask: {last_index, blocks} = {last_column(level_i), 3'(MaskBlocks)};
+      default:    {last_index, blocks} = '0;
+    endcase
+    if (move_i.size == SizePrefix) pair = {ctx_len_i, 7'd0, prehash_i};
+    else if (!SIGN || move_i.expand == ExpandRow) pair = {5'd0, move_i.row, 5'd0, fed_q};
+    else if (move_i.size == SizeDims)
+      pair = {8'(last_column(level_i)) + 8'd1, 8'(last_row(level_i)) + 8'd1};
+    else pair = counter;
+  end
+
+  // Take a word from the source.
+  logic starts, in_body, last_word, empty, offered, inner_ready, free, takes, ends, reads;
+  logic to_ram_q, to_hash_q, to_sampler_q, to_port_q, ends_hash_q, join_ready;
+  logic [3:0] bytes, bytes_q;
+  source_e source;
+
+  assign starts    = valid_i && phase_q == Start && (!move_i.awaits || tokens_q != '0);
+  assign in_body   = phase_q == Body;
+  assign last_word = left_q[31:4] == '0 && left_q[3:0] <= 4'd8;
+  assign empty     = left_q[31:4] == '0 && left_q[3:0] == '0;
+  assign source    = in_body ? move_i.source : FromJob;
+  assign bytes     = !in_body ? (move_i.expand == ExpandBall ? 4'd0 : 4'd2) : last_word ? left_q[3:0] : 4'd8;
+
+  assign inner_ready = (!to_hash_q || join_ready) && (!to_sampler_q || sampler_ready_i);
+  assign free        = !busy_o || (inner_ready && (!to_port_q || port_ready_i));
+  assign in_ready_o  = source == FromInput && !empty && (!busy_o || (inner_ready && !to_port_q));
+  assign in_keep_o   = last_word ? tail_keep(left_q[2:0]) : 8'hFF;
+  assign in_last_o   = last_word && move_i.ends_packet;
+
+  logic digest_valid;
+  assign offered = phase_q == Counter || (in_body && (source != FromSponge || digest_valid));
+  assign takes   = source == FromInput && !empty ? in_valid_i && in_ready_o : offered && free;
+  assign ends    = takes && in_body && last_word;
+  assign pop_o   = expanding ? expanded : ends;
+
+  assign reads       = move_i.source == FromRam || move_i.compare;
+  assign ram_re_o    = reads && (starts || (takes && in_body && !last_word));
+  assign ram_raddr_o = in_body ? addr_q + 10'd1 : move_i.addr;
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) begin
+      phase_q <= Start;
+      {left_q, addr_q, tokens_q, fed_q, sampled_q, kappa_q} <= '0;
+    end else begin
+      tokens_q <= tokens_q + 4'(token_i) - 4'(starts && move_i.awaits);
+      if (phase_q == Start) left_q <= size;
+      else if (takes) left_q[31:3] <= left_q[31:3] - 1'b1;
+      if (starts || takes) addr_q <= ram_raddr_o;
+
+      if (pop_o || resample_i) phase_q <= Start;
+      else if (starts) phase_q <= Body;
+      else if (ends) phase_q <= Counter;
+      else if (takes && !in_body) phase_q <= fed_q == last_index ? Drain : Start;
+
+      if (expanded) {fed_q, sampled_q} <= '0;
+      else begin
+        if (sampled) sampled_q <= sampled_q + 3'd1;
+        if (resample_i) fed_q <= sampled_q;
+        else if (takes && !in_body && fed_q != last_index) fed_q <= fed_q + 3'd1;
+      end
+      if (starts && move_i.expand inside {ExpandS1, ExpandFirstMask}) kappa_q <= '0;
+      else if (expanded && !(move_i.expand inside {ExpandRow, ExpandBall})) kappa_q <= counter + 16'd1;
+    end
+  end
+
+  // The bus.
+  logic [63:0] word;
+  logic differs_q, compared_q;
+
+  always_comb begin
+    unique case (source)
+      FromInput:  word = in_data_i;
+      FromRam:    word = ram_rdata_i;
+      FromSponge: word = hash_data_o;
+      default:    word = {in_data_i[63:16], pair};
+    endcase
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i || resample_i) begin
+      {busy_o, data_o, bytes_q, ram_waddr_o, port_last_o} <= '0;
+      {to_ram_q, to_hash_q, to_sampler_q, to_port_q, ends_hash_q} <= '0;
+    end else if (free) begin
+      busy_o       <= takes;
+      data_o       <= word;
+      bytes_q      <= bytes;
+      ram_waddr_o  <= addr_q;
+      port_last_o  <= in_last_o;
+      to_ram_q     <= takes && move_i.to_ram;
+      to_hash_q    <= takes && move_i.to_hash;
+      to_sampler_q <= takes && move_i.to_sampler;
+      to_port_q    <= takes && move_i.to_port && SIGN;
+      ends_hash_q  <= !in_body || (last_word && move_i.ends_hash);
+    end
+    if (clear_i) {differs_q, compared_q} <= '0;
+    else if (takes && move_i.compare) begin
+      if (hash_data_o != ram_rdata_i) differs_q <= 1'b1;
+      compared_q <= last_word;
+    end
+  end
+
+  assign equal_o         = compared_q && !differs_q;
+  assign ram_we_o        = to_ram_q && free;
+  assign sampler_valid_o = to_sampler_q && (!to_hash_q || join_ready);
+  assign port_valid_o    = to_port_q && inner_ready;
+  assign port_keep_o     = tail_keep(bytes_q[2:0]);
+
+  // The sponge. A hash is read to its end before the next instruction feeds it, so the instruction at the
+  // head always has the mode of the words in flight.
+  logic absorb_valid, absorb_ready, absorb_last, reads_digest;
+  logic [63:0] absorb_data;
+  logic [2:0] absorb_bytes;
+
+  assign reads_digest = takes && source == FromSponge;
+  assign hash_valid_o = digest_valid && expanding;
+
+  pqs_mldsa_joiner #(
+      .UNIT(8)
+  ) u_joiner (
+      .clk_i,
+      .clear_i    (clear_i || resample_i),
+      .in_valid_i (to_hash_q && free),
+      .in_ready_o (join_ready),
+      .in_data_i  (data_o),
+      .in_count_i (bytes_q),
+      .in_last_i  (ends_hash_q),
+      .out_valid_o(absorb_valid),
+      .out_ready_i(absorb_ready),
+      .out_data_o (absorb_data),
+      .out_last_o (absorb_last),
+      .out_count_o(absorb_bytes)
+  );
+
+  pqs_keccak_sponge #(
+      .BUFFERS     (1'b1),
+      .ABSORB_LANES(17)
+  ) u_sponge (
+      .clk_i,
+      .clear_i    (clear_i || resample_i),
+      .in_valid_i (absorb_valid),
+      .in_ready_o (absorb_ready),
+      .in_mode_i  (move_i.expand == ExpandRow ? Shake128 : Shake256),
+      .in_data_i  (absorb_data),
+      .in_last_i  (absorb_last),
+      .in_bytes_i (absorb_bytes),
+      .in_blocks_i(careful_i ? 3'd0 : blocks),
+      .out_valid_o(digest_valid),
+      .out_ready_i(reads_digest || (expanding && hash_ready_i)),
+      .out_data_o (hash_data_o),
+      .out_stop_i (sampled || (reads_digest && last_word))
+  );
+
+endmodule

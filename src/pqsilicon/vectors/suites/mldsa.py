@@ -1,0 +1,235 @@
+"""Vectors for ML-DSA and Dilithium 3.1."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from ...errors import InputError
+from ...schemes import Job, ParameterSet, Status, match_name
+from ...schemes.mldsa import SETS, form_name
+from .. import mldsa_reference as reference
+from .. import rsp
+from ..drbg import SEED_BYTES, Drbg
+from ..fields import Fields
+from ..mldsa_reference import is_fips
+from ..model import Answers, Core, Step, Unsupported, VectorFile, job_step, outputs, verdict_step
+from . import Loop, RecordFormat, Suite
+
+# SHA-256 of NIST's record 0, and of all 100 records: ML-DSA's as liboqs publishes them, and
+# Dilithium's of the round-3 files.
+DIGESTS = {
+    "ML-DSA-44": (
+        "9a196e7fb32fbc93757dc2d8dc1924460eab66303c0c08aeb8b798fb8d8f8cf3",
+        "54322d25c05b96941aec73eb3ee27a975d38a34bfb53ef4cb9fd4a8e9cab554c",
+    ),
+    "ML-DSA-65": (
+        "7cb96242eac9907a55b5c84c202f0ebd552419c50b2e986dc2e28f07ecebf072",
+        "47e1ca6d4a45e9853e381954cf97206eca22993deade3cade45bd9d9457c93f9",
+    ),
+    "ML-DSA-87": (
+        "4537905d2aabcf302fab2f242baed293459ecda7c230e6a67063b02c7e2840ed",
+        "12382114979d5b64436aebfe6db02d61c07859429233105e936752cb77cc585a",
+    ),
+    "Dilithium2": (
+        "faa8998108fa541309c9df5044018c5d26cc23654594bef639dd64b838646cbd",
+        "0de76205b3676fd714d35340bafe20f048c66c94f6f2aa1bdd9a84a0323049c9",
+    ),
+    "Dilithium3": (
+        "8439f580566c46b99449b2cbbd597ce59bcd5d184b90c1108b79a08f6bdbbcb1",
+        "295cdf9801e24821099992c78876c2a97c5565f986ec1e14dc80bed32c2c3cc1",
+    ),
+    "Dilithium5": (
+        "984ea5f06b13778292f60ecc07301af76e375f1bb9f4a39d676513439e1e83a2",
+        "f89fd1c3eea964d3f3d30572b2909ff58d40dd1b1eeca77d31d2b39f382b80a8",
+    ),
+}
+
+_MOST_CONTEXT = 255
+_BENCH_MESSAGE = 32
+
+
+def job_of(chosen: ParameterSet, op: str, values: Mapping[str, bytes]) -> Job:
+    """`op` on those of `values` that it takes."""
+    return Job(chosen.name, op, {name: values[name] for name in chosen.operations[op].inputs})
+
+
+def step_of(chosen: ParameterSet, op: str, values: Mapping[str, bytes]) -> Step:
+    """`op` on the fields of a key pair and a valid signature."""
+    job, fields = job_of(chosen, op, values), chosen.operations[op].outputs
+    if not fields:
+        return verdict_step(job, "accepted", [Status.REJECT], True)
+    return job_step(job, {name: name for name in fields}, {name: values[name] for name in fields})
+
+
+def signed(chosen: ParameterSet, op: str = "sign", **given: bytes) -> dict[str, bytes]:
+    """The inputs `given`, with the keys of their seed and the signature that `op` makes."""
+    values = {"ctx": b"", **given, **reference.keys(chosen.name, given["seed"])}
+    return {**values, "sig": reference.signature(job_of(chosen, op, values))}
+
+
+def _random_values(chosen: ParameterSet, random: Random) -> dict[str, bytes]:
+    sizes = {"seed": 32, "rnd": chosen.sizes["rnd"] or 0, "msg": _BENCH_MESSAGE}
+    return signed(chosen, "sign", **{name: random.randbytes(size) for name, size in sizes.items()})
+
+
+def sample(chosen: ParameterSet, random: Random) -> list[Step]:
+    values = _random_values(chosen, random)
+    return [step_of(chosen, op, values) for op in (*chosen.main, "sign:seed")]
+
+
+def _sample_signing(chosen: ParameterSet, random: Random) -> Step:
+    return step_of(chosen, "sign", _random_values(chosen, random))
+
+
+# ACVP
+
+
+def acvp_step(chosen: ParameterSet, given: Fields, expected: Fields | None) -> Step:
+    mode, sizes = given.text("mode"), chosen.sizes
+    if mode == "keyGen":
+        job = Job(chosen.name, "keygen", {"seed": given.hex("seed", 32)})
+        names = {"pk": "pk", "sk": "sk"}
+    elif mode == "sigGen":
+        job, names = _signing(chosen, given), {"signature": "sig"}
+    elif mode == "sigVer":
+        return _verification(chosen, given, expected)
+    else:
+        raise Unsupported(f"{chosen.name} has no mode {mode[:40]!r}")
+    if expected is None:
+        return job_step(job, names, None)
+    return job_step(job, names, {name: expected.hex(name, sizes[f]) for name, f in names.items()})
+
+
+def _choice(given: Fields, name: str, choices: Sequence[str]) -> str:
+    """A field that names one of `choices`. Files from before it existed mean the first."""
+    text = given.text(name, choices[0])
+    if found := match_name(text, choices):
+        return found
+    raise given.error(name, f"should be {' or '.join(choices)}, not {text[:40]!r}")
+
+
+def _message(given: Fields) -> tuple[str, dict[str, bytes]]:
+    """The form that a test asks for, and the fields that stand for its message."""
+    if _choice(given, "signatureInterface", ("internal", "external")) == "internal":
+        if given.flag("externalMu", False):
+            return "mu", {"mu": given.hex("mu", 64)}
+        return "internal", {"msg": given.hex("message")}
+    message, context = given.hex("message"), given.hex("context")
+    if len(context) > _MOST_CONTEXT:
+        raise given.error("context", f"has {len(context)} bytes, and may have {_MOST_CONTEXT}")
+    if _choice(given, "preHash", ("pure", "preHash")) == "pure":
+        return "", {"ctx": context, "msg": message}
+    algorithm = match_name(given.text("hashAlg"), reference.PREHASHES)
+    if algorithm is None:
+        raise Unsupported(f"HashML-DSA has no hash function {given.text('hashAlg')[:40]!r} here")
+    return "prehash", {"ctx": context, "msg": reference.prehash(algorithm, message)}
+
+
+def _signing(chosen: ParameterSet, given: Fields) -> Job:
+    form, inputs = _message(given)
+    inputs["rnd"] = bytes(32) if given.flag("deterministic") else given.hex("rnd", 32)
+    if _choice(given, "keyFormat", ("expanded", "seed")) == "seed":
+        inputs["seed"] = given.hex("seed", 32)
+        return Job(chosen.name, form_name("sign", "seed", form), inputs)
+    inputs["sk"] = given.hex("sk", chosen.sizes["sk"])
+    return Job(chosen.name, form_name("sign", form), inputs)
+
+
+def _verification(chosen: ParameterSet, given: Fields, expected: Fields | None) -> Step:
+    form, inputs = _message(given)
+    inputs |= {"pk": given.hex("pk", chosen.sizes["pk"]), "sig": given.hex("signature")}
+    # A signature of another length is a case too: the core sees it as a packet of another length.
+    whole = len(inputs["sig"]) == chosen.sizes["sig"]
+    refusals = [Status.REJECT] if whole else [Status.INPUT_SHORT, Status.INPUT_LONG]
+    verdict = None if expected is None else expected.flag("testPassed")
+    job = Job(chosen.name, form_name("verify", form), inputs)
+    return verdict_step(job, "testPassed", refusals, verdict)
+
+
+# NIST's records
+
+
+def _draws(chosen: ParameterSet, seed: bytes) -> dict[str, bytes]:
+    drbg = Drbg(seed)
+    return {"seed": drbg.draw(32), "rnd": drbg.draw(32) if is_fips(chosen) else b"", "ctx": b""}
+
+
+def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
+    """pk starts with rho, which FIPS 204 alone derives from the seed together with k and l."""
+    draft = False
+    for record in records:
+        try:
+            seed, pk, sk = record.hex("seed", SEED_BYTES), record.hex("pk"), record.hex("sk")
+        except InputError:
+            continue
+        for chosen in SETS:
+            dimensions = bytes([chosen.symbols["k"], chosen.symbols["l"]] * is_fips(chosen))
+            rho = hashlib.shake_256(_draws(chosen, seed)["seed"] + dimensions).digest(32)
+            if len(pk) == chosen.sizes["pk"] and pk.startswith(rho):
+                if len(sk) == chosen.sizes["sk"]:
+                    return chosen
+                draft |= not is_fips(chosen) and len(sk) - 32 == chosen.sizes["sk"]
+    if draft:
+        raise Unsupported("it looks like the 2023 draft of FIPS 204: neither ML-DSA nor round 3")
+    return None
+
+
+def _record_steps(chosen: ParameterSet, record: Fields, answered: bool) -> tuple[Step, ...]:
+    message, sizes = record.hex("msg", record.number("mlen")), chosen.sizes
+    values = {**_draws(chosen, record.hex("seed", SEED_BYTES)), "msg": message}
+
+    def sign(core: Core, sk: bytes) -> Answers:
+        sm = outputs(core, job_of(chosen, "sign", {**values, "sk": sk}))["sig"] + message
+        return {"smlen": len(sm), "sm": sm}
+
+    def answer(core: Core) -> Answers:
+        keys = outputs(core, job_of(chosen, "keygen", values))
+        return {**keys, **sign(core, keys["sk"])}
+
+    if not answered:
+        return (Step(("keygen", "sign"), answer, None),)
+    size = sizes["sig"] or 0
+    sm = record.hex("sm", size + len(message))
+    values |= {name: record.hex(name, sizes[name]) for name in ("pk", "sk")}
+    expected = {"smlen": record.number("smlen"), "sm": sm}
+    return (
+        step_of(chosen, "keygen", values),
+        Step(("sign",), lambda core: sign(core, values["sk"]), expected),
+        step_of(chosen, "verify", {**values, "sig": sm[:size], "msg": sm[size:]}),
+    )
+
+
+def _write_record(record: Fields, answers: Answers) -> Answers:
+    question = {"count": record.number("count"), "seed": record.hex("seed")}
+    question |= {"mlen": record.number("mlen"), "msg": record.hex("msg")}
+    return question | {name: answers.get(name) for name in RECORDS.answers}
+
+
+RECORDS: RecordFormat = RecordFormat(
+    _recognise, ("pk", "sk", "smlen", "sm"), _record_steps, _write_record
+)
+
+
+def known_answers(chosen: ParameterSet, limit: int | None) -> VectorFile:
+    """NIST's records. Where a design makes them all, the digest is the authority, and the
+    library's values only locate a fault. One that only verifies gets the library's signatures."""
+
+    def record(drbg: Drbg, count: int) -> Answers:
+        seed, message = drbg.draw(SEED_BYTES), drbg.draw(33 * (count + 1))
+        values = signed(chosen, "sign", **_draws(chosen, seed), msg=message)
+        sm = values["sig"] + message
+        question = {"seed": seed, "mlen": len(message), "msg": message}
+        return question | {"pk": values["pk"], "sk": values["sk"], "smlen": len(sm), "sm": sm}
+
+    return rsp.nist_records(chosen, RECORDS, record, DIGESTS[chosen.name], limit)
+
+
+SUITE = Suite(
+    SETS,
+    ("ML-DSA",),
+    acvp_step,
+    RECORDS,
+    known_answers,
+    sample,
+    loop=Loop("sign", 2000, _sample_signing, reference.attempts),
+)
