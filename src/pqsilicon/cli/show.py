@@ -86,6 +86,8 @@ def bench(report: BenchReport) -> None:
         [name, *(_number(getattr(result.cycles, name)) for result in results)]
         for name in ("min", "mean", "max")
     ]
+    if any(result.runs != report.runs for result in results):
+        rows.insert(0, ["runs", *(_number(result.runs) for result in results)])
     rows += [
         [f"floor: {name}", *(_number(r.floors.get(name)) for r in results)] for name in engines
     ]
@@ -93,6 +95,14 @@ def bench(report: BenchReport) -> None:
     table(["", *report.operations], rows)
     floors = " A floor is counted from the scheme's work, not simulated." if engines else ""
     note(f"{report.runs:,} runs on {report.inputs}, every result checked.{floors}")
+    for op, result in report.operations.items():
+        if attempts := result.attempts:
+            line(
+                f"{op}: a mean of {attempts.mean:.2f} attempts, of {_number(attempts.cycles_each)} "
+                f"cycles each. The 99th percentile is {result.cycles.p99:,} cycles, "
+                f"and {attempts.p99} attempts."
+            )
+            note(f"The floors of {op} are those of a first attempt that succeeds.")
 
 
 def _area(report: SynthReport) -> None:

@@ -5,7 +5,7 @@ import os
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -16,7 +16,7 @@ from ..report import Report
 from ..schemes import Job, ParameterSet
 from ..sim import Outcome, Simulator, Stimulus, Trace
 from ..vectors.model import Case
-from ..vectors.suites import suites
+from ..vectors.suites import Loop, suites
 from .cases import (
     Failure,
     Runner,
@@ -38,6 +38,17 @@ class Cycles:
 
 
 @dataclass(frozen=True)
+class Attempts:
+    """Of an operation with a rejection loop. `cycles_each` is the slope of a straight line fitted
+    to cycles against attempts, and None if all runs took the same number."""
+
+    mean: float
+    p99: int
+    max: int
+    cycles_each: int | None
+
+
+@dataclass(frozen=True)
 class OperationResult:
     """`busy` is each probe's share of the cycles. `floors` are the cycles that each engine needs
     at the least, which are counted and not simulated, and `floor` is the largest."""
@@ -47,6 +58,7 @@ class OperationResult:
     busy: dict[str, float]
     floor: int | None
     floors: dict[str, int]
+    attempts: Attempts | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,23 +92,33 @@ def run_bench(
     seed: int = 0,
     wave: str | os.PathLike[str] | None = None,
 ) -> BenchReport:
-    """Run each operation `runs` times. `wave` records the run that fails, or else the first."""
+    """Run each operation `runs` times. `wave` records the run that fails, or else the first.
+
+    Where an operation has a rejection loop, the runs past the scheme's usual number are its alone.
+    """
     at_least_one("the number of runs", runs)
     waveform = Path(wave) if wave else None
     check_wave(waveform)
     design = as_design(design)
     chosen = design.find_set(set)
     suite = suites().get(chosen.name)
+    loop = (
+        suite.loop if suite and suite.loop and design.supports(chosen.name, suite.loop.op) else None
+    )
     if suite:
-        runs, cases = runs or suite.bench_runs, _random_cases(chosen, seed)
+        runs = runs or (loop.runs if loop else suite.bench_runs)
+        cases = _random_cases(chosen, seed, loop)
     else:
         own = _own_cases(design, chosen)
         runs, cases = runs or len(own), itertools.cycle(own)
 
     seen: dict[str, list[tuple[Trace, dict[str, int]]]] = defaultdict(list)
+    looped: list[tuple[Job, Outcome]] = []
 
     def observe(job: Job, outcome: Outcome) -> None:
         seen[job.op].append((outcome.trace, design.floor(job)))
+        if loop and job.op == loop.op:
+            looped.append((job, outcome))
 
     failure = replay = None
     with Simulator(design) as simulator:
@@ -112,6 +134,9 @@ def run_bench(
                 advance()
     if waveform and replay:
         save_wave(waveform, design, replay[0], Stimulus(), replay[1])
+    results = {} if failure else {op: _summary(jobs) for op, jobs in seen.items()}
+    if loop and results:
+        results[loop.op] = _with_attempts(results[loop.op], loop, looped)
     return BenchReport(
         design=design.name,
         parameters=dict(design.parameters),
@@ -120,17 +145,20 @@ def run_bench(
         runs=runs,
         seed=seed,
         stream_width=design.stream_width,
-        operations={} if failure else {op: _summary(jobs) for op, jobs in seen.items()},
+        operations=results,
         failed=int(bool(failure)),
         failures=[failure] if failure else [],
         tools=simulation_tools(),
     )
 
 
-def _random_cases(chosen: ParameterSet, seed: int) -> Iterator[Case]:
-    random, sample = Random(seed), suites()[chosen.name].sample
+def _random_cases(chosen: ParameterSet, seed: int, loop: Loop | None) -> Iterator[Case]:
+    random, suite = Random(seed), suites()[chosen.name]
     for run in itertools.count():
-        yield Case(f"run {run}", "", chosen.name, tuple(sample(chosen, random)))
+        if loop and run >= suite.bench_runs:
+            yield Case(f"run {run}", "", chosen.name, (loop.sample(chosen, random),))
+        else:
+            yield Case(f"run {run}", "", chosen.name, tuple(suite.sample(chosen, random)))
 
 
 def _own_cases(design: Design, chosen: ParameterSet) -> list[Case]:
@@ -147,11 +175,25 @@ def _summary(jobs: Sequence[tuple[Trace, dict[str, int]]]) -> OperationResult:
     total = sum(cycles) or 1
     probes, engines = jobs[0][0].busy, jobs[0][1]
     floors = {name: round(statistics.fmean(floor[name] for _, floor in jobs)) for name in engines}
-    p99 = cycles[-(-99 * len(cycles) // 100) - 1]
     return OperationResult(
         runs=len(jobs),
-        cycles=Cycles(cycles[0], round(statistics.fmean(cycles), 2), cycles[-1], p99),
+        cycles=Cycles(cycles[0], round(statistics.fmean(cycles), 2), cycles[-1], _p99(cycles)),
         busy={name: round(sum(t.busy[name] for t, _ in jobs) / total, 4) for name in probes},
         floor=max(floors.values(), default=None),
         floors=floors,
     )
+
+
+def _p99(values: Sequence[int]) -> int:
+    return sorted(values)[-(-99 * len(values) // 100) - 1]
+
+
+def _with_attempts(
+    result: OperationResult, loop: Loop, jobs: Sequence[tuple[Job, Outcome]]
+) -> OperationResult:
+    counts = [loop.attempts(job, outcome.outputs) for job, outcome in jobs]
+    cycles = [outcome.cycles for _, outcome in jobs]
+    varies = min(counts) < max(counts)
+    each = round(statistics.linear_regression(counts, cycles).slope) if varies else None
+    mean = round(statistics.fmean(counts), 3)
+    return replace(result, attempts=Attempts(mean, _p99(counts), max(counts), each))

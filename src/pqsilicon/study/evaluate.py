@@ -93,7 +93,8 @@ def _ours(bench: BenchReport, synth: SynthReport, ops: Sequence[str]) -> Peer:
         area_kind=OUR_FLOW,
         cycles={op: bench.operations[op].cycles.mean for op in ops if op in bench.operations},
         cycles_kind=bench.kind,
-        source=f"mean of {bench.runs} runs, from command to status, with all input and output.",
+        source=f"mean of up to {bench.runs:,} runs, from command to status, with all input and "
+        "output.",
     )
 
 
@@ -131,4 +132,6 @@ def _remembered(
 def _own_code() -> str:
     package = Path(__file__).parents[1]
     files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".cpp", ".h"))
-    return cache.fingerprint([version("kyber-py"), *(path.read_bytes() for path in files)])
+    return cache.fingerprint(
+        [*map(version, ("kyber-py", "dilithium-py")), *(path.read_bytes() for path in files)]
+    )

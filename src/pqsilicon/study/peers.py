@@ -29,6 +29,10 @@ def _kem(keygen: int | None, encaps: int, decaps: int) -> dict[str, float]:
     return {op: count for op, count in cycles.items() if count is not None}
 
 
+def _dsa(keygen: int, sign: int, verify: int) -> dict[str, float]:
+    return {"keygen": keygen, "sign": sign, "verify": verify}
+
+
 PEERS = (
     *(
         Peer(
@@ -91,10 +95,53 @@ PEERS = (
         cycles_kind="published",
         source="its documentation at c4a921c, unmasked. It gives no FPGA figure.",
     ),
+    *(
+        Peer(
+            name="GMU",
+            set=name,
+            lut=63025,
+            ff=28171,
+            dsp=17,
+            bram36=32,
+            logic_delay_ns=5.47,
+            area_kind=OUR_FLOW,
+            cycles=cycles,
+            cycles_kind="simulated; sign published",
+            source="GMUCERG/Dilithium at f929599, with models for vendor memories; signing cycles "
+            f"from Beckwith, Kaps and Gaj, {table}.",
+        )
+        for name, cycles, table in (
+            ("Dilithium2", _dsa(4875, 36559, 6582), "Table III"),
+            ("Dilithium3", _dsa(8291, 74561, 9724), "Table III"),
+            ("Dilithium5", _dsa(14037, 55100, 14642), "Table II (their Table III has 94,537)"),
+        )
+    ),
+    Peer(
+        name="Land et al.",
+        set="Dilithium5",
+        lut=44653,
+        dsp=45,
+        bram36=31,
+        area_kind=VENDOR_TOOLS,
+        cycles=_dsa(51000, 145900, 52700),
+        cycles_kind="published",
+        source="all figures as published in Table II of Beckwith, Kaps and Gaj, with the cycles "
+        "rounded.",
+    ),
+    Peer(
+        name="Adams Bridge",
+        set="ML-DSA-87",
+        cycles=_dsa(15154, 134473, 18252),
+        cycles_kind="published",
+        source="its documentation at c4a921c, unmasked. It gives no FPGA figure.",
+    ),
 )
 
 # A standard's set, by the name of the submission's set that it grew from.
-_STANDARDISED: Mapping[str, str] = {f"Kyber{n}": f"ML-KEM-{n}" for n in (512, 768, 1024)}
+_STANDARDISED: Mapping[str, str] = {
+    **{f"Kyber{n}": f"ML-KEM-{n}" for n in (512, 768, 1024)},
+    **{f"Dilithium{level}": f"ML-DSA-{n}" for level, n in ((2, 44), (3, 65), (5, 87))},
+}
 
 
 def peers_of(set_name: str) -> list[Peer]:
