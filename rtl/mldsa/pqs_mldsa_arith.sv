@@ -1,14 +1,16 @@
 // The engine for polynomial arithmetic: LANES butterflies over a RAM of two banks.
 //
-// A word is LANES coefficients. A pointwise instruction takes 256 / LANES cycles and a transform four
-// times that, with no gap between layers or instructions. The transforms have constant geometry: each Ntt
-// layer reads positions j and j + 128 and writes 2j and 2j + 1, and each Intt layer does the reverse, so
-// they alternate between two slots. Intt uses the same Cooley-Tukey butterfly as Ntt, which leaves
-// coefficient n times zeta^n; Finish takes that out and adds another polynomial on the way.
+// A word is LANES coefficients. A pointwise instruction takes 256 / LANES cycles and a transform
+// four times that, with no gap between layers or instructions. The transforms have constant
+// geometry: each Ntt layer reads positions j and j + 128 and writes 2j and 2j + 1, and each Intt
+// layer does the reverse, so they alternate between two slots. Intt uses the same Cooley-Tukey
+// butterfly as Ntt, which leaves coefficient n times zeta^n; Finish takes that out and adds another
+// polynomial on the way.
 //
-// A word's bank is its top bit xor its low bit, inverted for the slots above SlotChallenge. So the two
-// words of a butterfly are in different banks, and so are a vector's word and that of Acc or Challenge.
-// A result can be read eight cycles after its operands were, which no sequence of instructions beats.
+// A word's bank is its top bit xor its low bit, inverted for the slots above SlotChallenge. So the
+// two words of a butterfly are in different banks, and so are a vector's word and that of Acc or
+// Challenge. A result can be read eight cycles after its operands were, and no sequence of
+// instructions needs it sooner.
 module pqs_mldsa_arith
   import pqs_mldsa_pkg::*;
   import pqs_mldsa_isa_pkg::*;
@@ -71,7 +73,8 @@ module pqs_mldsa_arith
   assign out_claim_o = pop_o && arith_i.show;
 
   assign layer_src = layer_q == 3'd0 ? arith_i.src : layer_q[0] ? SlotScratch : SlotAcc;
-  assign layer_dst = !transform || layer_q == 3'd7 ? arith_i.dst : layer_q[0] ? SlotAcc : SlotScratch;
+  assign layer_dst = !transform || layer_q == 3'd7 ? arith_i.dst :
+                     layer_q[0] ? SlotAcc : SlotScratch;
 
   assign first_slot   = op == Mac ? SlotAcc : op == Product ? SlotChallenge : layer_src;
   assign second_slot  = op inside {Finish, Copy} ? SlotAcc : layer_src;
@@ -83,7 +86,8 @@ module pqs_mldsa_arith
 
   always_ff @(posedge clk_i) begin
     if (clear_i || pop_o) {layer_q, step_q} <= '0;
-    else if (issues) {layer_q, step_q} <= pass_ends ? {layer_q + 3'd1, Bits'(0)} : {layer_q, step_q + 1'b1};
+    else if (issues && pass_ends) {layer_q, step_q} <= {layer_q + 3'd1, Bits'(0)};
+    else if (issues) step_q <= step_q + 1'b1;
   end
 
   // Cycle 1: choose the operands.
@@ -103,7 +107,6 @@ module pqs_mldsa_arith
       .LANES(LANES)
   ) u_twiddles (
       .clk_i,
-      .clear_i,
       .op_i     (op),
       .layer_i  (layer_q),
       .step_i   (step_q),
@@ -132,7 +135,9 @@ module pqs_mldsa_arith
       v_q[n] <= !uses_v_q ? One : inverse_q ? both[2*n+1] : second[n];
     end
     if (!uses_w_q) w_q <= '0;
-    else w_q <= factor_q == FactorInbox ? in_data_i : factor_q == FactorTable ? twiddles : rdata[factor_q[0]];
+    else if (factor_q == FactorInbox) w_q <= in_data_i;
+    else if (factor_q == FactorTable) w_q <= twiddles;
+    else w_q <= rdata[factor_q[0]];
   end
 
   // Cycles 2 to 6: the butterflies, with the destination alongside.
@@ -197,8 +202,12 @@ module pqs_mldsa_arith
 
   for (genvar b = 0; b < 2; b++) begin : g_bank
     logic holds_first, gets_first;
+    logic [Bits-2:0] write_row, read_row;
+
     assign holds_first = swap == 1'(b);
     assign gets_first  = write.swap == 1'(b);
+    assign write_row   = write.row | {!gets_first && !write.forward, (Bits - 2)'(0)};
+    assign read_row    = holds_first ? first_index[Bits-1:1] : second_index[Bits-1:1];
 
     pqs_mldsa_ram #(
         .WIDTH(23 * LANES),
@@ -207,10 +216,10 @@ module pqs_mldsa_arith
         .clk_i,
         .wipe_i,
         .we_i   (write.valid && (gets_first || write.pair)),
-        .waddr_i(AddrBits'({write.slot, write.row | {!gets_first && !write.forward, (Bits - 2)'(0)}})),
+        .waddr_i(AddrBits'({write.slot, write_row})),
         .wdata_i(results[!gets_first]),
         .re_i   (issues && (holds_first ? reads_first : reads_second)),
-        .raddr_i(AddrBits'(holds_first ? {first_slot, first_index[Bits-1:1]} : {second_slot, second_index[Bits-1:1]})),
+        .raddr_i(AddrBits'({holds_first ? first_slot : second_slot, read_row})),
         .rdata_o(rdata[b])
     );
   end

@@ -1,8 +1,9 @@
-// SampleInBall (FIPS 204, Algorithm 29): bytes of SHAKE256 in, 1 - c out, LANES coefficients a cycle.
+// SampleInBall (FIPS 204, Algorithm 29): bytes of SHAKE256 in, 1 - c out, LANES coefficients a
+// cycle.
 //
-// While run_i is high it clears its RAM (256 / LANES cycles), takes eight bytes of signs at one a cycle,
-// then a position every second cycle, and gives the polynomial out. A byte arrives one cycle after
-// want_o. Only the number of refused positions shows in the timing.
+// While run_i is high it clears its RAM (256 / LANES cycles), takes eight bytes of signs at one a
+// cycle, then a position every second cycle, and gives the polynomial out. A byte arrives one cycle
+// after want_o. Only the number of refused positions shows in the timing.
 module pqs_mldsa_ball
   import pqs_mldsa_pkg::*;
 #(
@@ -40,8 +41,8 @@ module pqs_mldsa_ball
   logic [7:0] waddr;
   logic [7-LaneBits:0] raddr;
 
-  // A position takes three cycles: read c[j], write it to c[i], write the sign to c[j]. The third is also
-  // the first of the next position, which takes the sign directly if its j is the same.
+  // A position takes three cycles: read c[j], write it to c[i], write the sign to c[j]. The third
+  // is also the first of the next position, which takes the sign directly if its j is the same.
   assign sweep_ends = i_q == 8'(256 - LANES);
   assign want_o     = phase_q == Signs || (phase_q == Shuffle && !valid_i);
   assign accepts    = phase_q == Shuffle && valid_i && byte_i <= i_q;

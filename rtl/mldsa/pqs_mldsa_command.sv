@@ -33,7 +33,8 @@ module pqs_mldsa_command
     job.form.seed = SIGN && form.seed;
   end
 
-  assign known = (job.keygen || job.sign || verify) && (job.dilithium || command_i.set_code inside {[1 : 3]}) &&
+  assign known = (job.keygen || job.sign || verify) &&
+      (job.dilithium || command_i.set_code inside {[1 : 3]}) &&
       {command_i.reserved, command_i.key_slot, command_i.out_len, command_i.flags[15:4]} == '0;
   assign form_ok = !(verify && form.seed) &&
       (plain || (!job.keygen && !job.dilithium && form[3:1] inside {3'b001, 3'b010, 3'b100}));

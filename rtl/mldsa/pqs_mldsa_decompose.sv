@@ -1,4 +1,5 @@
-// Decompose (FIPS 204, Algorithm 36): r = high * 2 gamma2 + low mod q. Two enabled cycles of latency.
+// Decompose (FIPS 204, Algorithm 36): r = high * 2 gamma2 + low mod q. Two enabled cycles of
+// latency.
 //
 // A table of the top six bits of r gives a high part that is right or one too small.
 module pqs_mldsa_decompose
@@ -33,7 +34,8 @@ module pqs_mldsa_decompose
 
   assign estimate   = estimates[{level_i != Level44, r_i[22:17]}];
   assign count      = level_i == Level44 ? 6'd44 : 6'd16;
-  assign minus_step = level_i == Level44 ? 11'(-(gamma2(Level44) / 2 ** 8)) : 11'(-(gamma2(Level87) / 2 ** 8));
+  assign minus_step = level_i == Level44 ? 11'(-(gamma2(Level44) / 2 ** 8)) :
+                                           11'(-(gamma2(Level87) / 2 ** 8));
   assign over       = rest_q > signed'(20'(gamma2(level_i)));
   assign high       = high_q + 6'(over);
   assign wraps      = high == count;

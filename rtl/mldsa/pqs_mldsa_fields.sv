@@ -1,8 +1,9 @@
-// Reads up to LANES coefficients from a piece of a byte string (FIPS 204, Algorithms 14, 15 and 19).
+// Reads up to LANES coefficients from a piece of a byte string (FIPS 204, Algorithms 14, 15 and
+// 19).
 //
-// Combinational. Each coefficient is base_o - value_o mod q. A piece holds LANES narrow fields, or two at
-// most of the wide ones (A, y, z); bits_o is its length. out_of_range_o is the range check on s1 and s2,
-// or the norm check on z.
+// Combinational. Each coefficient is base_o - value_o mod q. A piece holds LANES narrow fields, or
+// two at most of the wide ones (A, y, z); bits_o is its length. out_of_range_o is the range check
+// on s1 and s2, or the norm check on z.
 module pqs_mldsa_fields
   import pqs_mldsa_pkg::*;
   import pqs_mldsa_isa_pkg::*;

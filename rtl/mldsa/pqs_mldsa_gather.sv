@@ -1,8 +1,9 @@
-// Collects the accepted ones of LANES values a cycle, as base_i - value mod q, into words of a polynomial.
+// Collects the accepted ones of LANES values a cycle, as base_i - value mod q, into words of a
+// polynomial.
 //
-// full_o rises in the cycle after the 256th, and further values are dropped until restart_i. A word is
-// written two cycles after its last value came in, even across restart_i; base_i and slot_i must hold for
-// the first of those cycles.
+// full_o rises in the cycle after the 256th, and further values are dropped until restart_i. A word
+// is written two cycles after its last value came in, even across restart_i; base_i and slot_i must
+// hold for the first of those cycles.
 module pqs_mldsa_gather
   import pqs_mldsa_pkg::*;
 #(

@@ -1,8 +1,8 @@
-// HintBitUnpack (FIPS 204, Algorithm 21): stores a signature's hint bytes, then gives the hints of each
-// row, LANES positions a step, and says whether the encoding is the one valid form.
+// HintBitUnpack (FIPS 204, Algorithm 21): stores a signature's hint bytes, then gives the hints of
+// each row, LANES positions a step, and says whether the encoding is the one valid form.
 //
-// A row takes two cycles to start and one more cycle for each hint, so no input makes it wait longer than
-// omega cycles in all. bad_o is final once the last row has finished.
+// A row takes two cycles to start and one more cycle for each hint, so no input makes it wait
+// longer than omega cycles in all. bad_o is final once the last row has finished.
 module pqs_mldsa_hint_reader
   import pqs_mldsa_pkg::*;
 #(
@@ -39,8 +39,9 @@ module pqs_mldsa_hint_reader
   assign ready_o   = walking_q && !due;
   assign raddr     = start_i ? limit + 7'(row_i) : next_q + 7'(walking_q);
 
-  // An index that is not above the one before it meets a hint in its own step, or is left at the row's
-  // end. used_q is just past the last index byte that is not zero; what no row takes must be padding.
+  // An index that is not above the one before it meets a hint in its own step, or is left at the
+  // row's end. used_q is just past the last index byte that is not zero; what no row takes must be
+  // padding.
   assign bad_o     = bad_q || next_q < used_q;
 
   always_ff @(posedge clk_i) begin
@@ -53,7 +54,9 @@ module pqs_mldsa_hint_reader
       if (counting_q && !bad_count) end_q <= rdata[6:0];
       if (due) next_q <= raddr;
       if (due || step_i) hints_o <= due ? hints_o | lane : '0;
-      if ((counting_q && bad_count) || (due && hints_o >= lane) || (finish_i && next_q != end_q)) bad_q <= 1'b1;
+      if (counting_q && bad_count) bad_q <= 1'b1;
+      if (due && hints_o >= lane) bad_q <= 1'b1;
+      if (finish_i && next_q != end_q) bad_q <= 1'b1;
     end
   end
 

@@ -1,7 +1,8 @@
 // HintBitPack (FIPS 204, Algorithm 20): collects the hints of each row, then gives their bytes.
 //
-// It takes LANES hints every second cycle at most, whatever their values. finish_i closes a row, at least
-// two cycles after its last hints. Each read_i puts the next byte on byte_o in the following cycle.
+// It takes LANES hints every second cycle at most, whatever their values. finish_i closes a row, at
+// least two cycles after its last hints. Each read_i puts the next byte on byte_o in the following
+// cycle.
 module pqs_mldsa_hint_writer
   import pqs_mldsa_pkg::*;
 #(

@@ -1,8 +1,8 @@
 // The polynomials on their way from the sampler to the arithmetic engine, first in, first out.
 //
-// They pass through a ring of slots. A core that signs also has a slot for each entry of A, addressed as
-// (column, row), so that later attempts read A again; the ring is then the unused column 7.
-// A read gives its word in the next cycle.
+// They pass through a ring of slots. A core that signs also has a slot for each entry of A,
+// addressed as (column, row), so that later attempts read A again; the ring is then the unused
+// column 7. A read gives its word in the next cycle.
 module pqs_mldsa_inbox
   import pqs_mldsa_pkg::*;
 #(

@@ -54,7 +54,8 @@ package pqs_mldsa_isa_pkg;
     logic       ends_packet;  // its last beat, in or out, has tlast
   } move_t;
 
-  // The sampler (pqs_mldsa_sampler) turns bytes into one polynomial. The first four read the sponge.
+  // The sampler (pqs_mldsa_sampler) turns bytes into one polynomial. The first four read the
+  // sponge.
   typedef enum logic [3:0] {
     SampleUniform,
     SampleEta,

@@ -1,8 +1,8 @@
 // Joins pieces of any length into 64-bit words, first piece in the low bits.
 //
 // A piece is the low in_count_i units of in_data_i. It is taken in one cycle, and the word that it
-// completes is offered in that same cycle. After a piece with in_last_i, the rest (perhaps no unit at
-// all) follows as one word with out_last_o. in_ready_o follows out_ready_i, but not in_valid_i.
+// completes is offered in that same cycle. After a piece with in_last_i, the rest (perhaps no unit
+// at all) follows as one word with out_last_o. in_ready_o follows out_ready_i, but not in_valid_i.
 module pqs_mldsa_joiner #(
     parameter int unsigned UNIT = 8,  // bits; a power of two
     localparam int unsigned Bits = $clog2(64 / UNIT)

@@ -1,9 +1,11 @@
-// The engine for byte strings: moves them between the ports, the byte RAM, the sponge and the sampler.
+// The engine for byte strings: moves them between the ports, the byte RAM, the sponge and the
+// sampler.
 //
-// An instruction takes one cycle to start, then one a word, and the word reaches all its sinks together
-// from the bus register. An expansion feeds the sponge its seed and a counter once for each polynomial,
-// running ahead of the sampler, and ends when the sampler has made them all. If the sampler needs more
-// blocks than were promised (resample_i), the expansion resumes at that polynomial.
+// An instruction takes one cycle to start, then one a word, and the word reaches all its sinks
+// together from the bus register. An expansion feeds the sponge its seed and a counter once for
+// each polynomial, running ahead of the sampler, and ends when the sampler has made them all. If
+// the sampler needs more blocks than were promised (resample_i), the expansion resumes at that
+// polynomial.
 //
 // in_ready_o does not depend on port_ready_i. A write to the RAM never waits.
 module pqs_mldsa_mover
@@ -102,7 +104,8 @@ module pqs_mldsa_mover
       ExpandRow:  {last_index, blocks} = {last_column(level_i), 3'(MatrixBlocks)};
       ExpandS1:   {last_index, blocks} = {last_column(level_i), 3'(EtaBlocks)};
       ExpandS2:   {last_index, blocks} = {last_row(level_i), 3'(EtaBlocks)};
-      ExpandFirstMask, ExpandNextMask: {last_index, blocks} = {last_column(level_i), 3'(MaskBlocks)};
+      ExpandFirstMask, ExpandNextMask:
+                  {last_index, blocks} = {last_column(level_i), 3'(MaskBlocks)};
       default:    {last_index, blocks} = '0;
     endcase
     if (move_i.size == SizePrefix) pair = {ctx_len_i, 7'd0, prehash_i};
@@ -123,7 +126,8 @@ module pqs_mldsa_mover
   assign last_word = left_q[31:4] == '0 && left_q[3:0] <= 4'd8;
   assign empty     = left_q[31:4] == '0 && left_q[3:0] == '0;
   assign source    = in_body ? move_i.source : FromJob;
-  assign bytes     = !in_body ? (move_i.expand == ExpandBall ? 4'd0 : 4'd2) : last_word ? left_q[3:0] : 4'd8;
+  assign bytes     = !in_body ? (move_i.expand == ExpandBall ? 4'd0 : 4'd2) :
+                     last_word ? left_q[3:0] : 4'd8;
 
   assign inner_ready = (!to_hash_q || join_ready) && (!to_sampler_q || sampler_ready_i);
   assign free        = !busy_o || (inner_ready && (!to_port_q || port_ready_i));
@@ -163,7 +167,8 @@ module pqs_mldsa_mover
         else if (takes && !in_body && fed_q != last_index) fed_q <= fed_q + 3'd1;
       end
       if (starts && move_i.expand inside {ExpandS1, ExpandFirstMask}) kappa_q <= '0;
-      else if (expanded && !(move_i.expand inside {ExpandRow, ExpandBall})) kappa_q <= counter + 16'd1;
+      else if (expanded && !(move_i.expand inside {ExpandRow, ExpandBall}))
+        kappa_q <= counter + 16'd1;
     end
   end
 
@@ -209,8 +214,8 @@ module pqs_mldsa_mover
   assign port_valid_o    = to_port_q && inner_ready;
   assign port_keep_o     = tail_keep(bytes_q[2:0]);
 
-  // The sponge. A hash is read to its end before the next instruction feeds it, so the instruction at the
-  // head always has the mode of the words in flight.
+  // The sponge. A hash is read to its end before the next instruction feeds it, so the instruction
+  // at the head always has the mode of the words in flight.
   logic absorb_valid, absorb_ready, absorb_last, reads_digest;
   logic [63:0] absorb_data;
   logic [2:0] absorb_bytes;

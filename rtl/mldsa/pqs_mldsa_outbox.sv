@@ -1,7 +1,7 @@
 // The polynomials on their way from the arithmetic engine to the packer: a ring of four.
 //
-// A polynomial counts as there from its first word, since the writer never pauses and the reader is no
-// faster. A read gives its word in the next cycle.
+// A polynomial counts as there from its first word, since the writer never pauses and the reader is
+// no faster. A read gives its word in the next cycle.
 module pqs_mldsa_outbox
   import pqs_mldsa_pkg::*;
 #(

@@ -1,8 +1,8 @@
 // The engine that consumes polynomials: it rounds, checks and encodes them (FIPS 204, section 7).
 //
 // It takes LANES coefficients a cycle (half that for MakeHints) and about six more cycles for each
-// polynomial. The words go to the byte RAM or to the port; while one waits, the whole pipeline does.
-// A failed check changes no timing: it only sets rejected_o, until retry_i.
+// polynomial. The words go to the byte RAM or to the port; while one waits, the whole pipeline
+// does. A failed check changes no timing: it only sets rejected_o, until retry_i.
 module pqs_mldsa_packer
   import pqs_mldsa_pkg::*;
   import pqs_mldsa_isa_pkg::*;
@@ -83,7 +83,11 @@ module pqs_mldsa_packer
   logic [1:0] busy_q;
   logic flowing;
 
-  assign flowing = tag_q[0].valid || tag_q[1].valid || tag_q[2].valid || tag_q[3].valid || tag_q[4].valid;
+  always_comb begin
+    flowing = 1'b0;
+    for (int n = 0; n < 5; n++) flowing |= tag_q[n].valid;
+  end
+
   assign drained = !flowing && (op != MakeHints || busy_q == '0);
 
   always_ff @(posedge clk_i) begin

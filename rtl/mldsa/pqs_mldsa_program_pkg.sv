@@ -1,8 +1,9 @@
 // Key generation, signing and verification (FIPS 204, Algorithms 6 to 8) as steps for the engines.
 //
-// Steps are handed out in order, and each engine runs its own in order, as soon as their data is there.
-// The arithmetic engine takes polynomials in the order that the sampler makes them, and the packer in the
-// order that they are shown. A line comment gives the line of the standard's algorithm.
+// Steps are handed out in order, and each engine runs its own in order, as soon as their data is
+// there. The arithmetic engine takes polynomials in the order that the sampler makes them, and the
+// packer in the order that they are shown. A line comment gives the line of the standard's
+// algorithm.
 package pqs_mldsa_program_pkg;
   import pqs_mldsa_isa_pkg::*;
   import pqs_mldsa_step_pkg::*;
@@ -68,7 +69,10 @@ package pqs_mldsa_program_pkg;
   };
 
   // Where key generation and signing start.
-  localparam Entry = {only(IfHedged, move(FromInput, Size32, ToRam, AtRnd)), control(Branch)};
+  localparam Entry = {
+    only(IfHedged, move(FromInput, Size32, ToRam, AtRnd)),
+    only(IfGivenKey, control(SkipKeygen))
+  };
 
   // Algorithm 6. For signing from a seed, the key stays in the byte RAM and A in the inbox.
   localparam Keygen = {
@@ -91,7 +95,8 @@ package pqs_mldsa_program_pkg;
     pack(PackT0, Rows | PrivateKey | SyncLast, AtT0),                   // 6
     pack(PackT1, Rows | Again | SyncLast, AtT1),
     move(FromRam, Size32, Sync | ToHash | PublicKey, AtRho),            // 8, 9
-    move(FromRam, SizeT1, Rows | Again | SyncLast | ToHash | EndsHash | PublicKey | EndsPacket, AtT1),
+    move(FromRam, SizeT1,
+         Rows | Again | SyncLast | ToHash | EndsHash | PublicKey | EndsPacket, AtT1),
     only(IfFullKeygen, move(FromRam, Size32, PrivateKey, AtRho)),       // 10
     only(IfFullKeygen, move(FromRam, Size32, PrivateKey, AtKey)),
     move(FromSponge, SizeTr, ToRam | PrivateKey | EndsPacket, AtTr),
@@ -101,9 +106,9 @@ package pqs_mldsa_program_pkg;
 
   // Algorithm 7, up to its loop. The masks are always sampled one attempt ahead.
   localparam Sign = {
-    only(UnlessSeed, move(FromInput, Size32, ToRam, AtRho)),            // 1
-    only(UnlessSeed, move(FromInput, Size32, ToRam, AtKey)),
-    only(UnlessSeed, move(FromInput, SizeTr, ToRam, AtTr)),
+    only(IfGivenKey, move(FromInput, Size32, ToRam, AtRho)),            // 1
+    only(IfGivenKey, move(FromInput, Size32, ToRam, AtKey)),
+    only(IfGivenKey, move(FromInput, SizeTr, ToRam, AtTr)),
     move(FromInput, SizeEta, Columns | KeySource | ToSampler, AtS1),    // 2
     sample(UnpackS1, Columns),
     arith(Acc, Load, Acc, Columns),
@@ -165,8 +170,7 @@ package pqs_mldsa_program_pkg;
   localparam Program = {Verify, Entry, Keygen, Sign, Attempt};
 
   localparam int unsigned EntryStart = $bits(Verify) / StepBits;
-  localparam int unsigned KeygenStart = EntryStart + $bits(Entry) / StepBits;
-  localparam int unsigned SignStart = KeygenStart + $bits(Keygen) / StepBits;
+  localparam int unsigned SignStart = EntryStart + $bits({Entry, Keygen}) / StepBits;
   localparam int unsigned AttemptStart = SignStart + $bits(Sign) / StepBits;
   localparam int unsigned ProgramSteps = $bits(Program) / StepBits;
 

@@ -1,4 +1,5 @@
-// An engine's pqs_queue, which the wipe overwrites too: what it holds shows how far signing has come.
+// An engine's pqs_queue, which the wipe overwrites too: what it holds shows how far signing has
+// come.
 //
 // The instruction on data_i must be constant from the wipe's second cycle.
 module pqs_mldsa_queue #(

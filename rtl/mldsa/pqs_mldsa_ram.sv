@@ -1,4 +1,5 @@
-// A pqs_ram that takes part in the wipe. Its user must bring wdata_i to zero by the wipe's second cycle.
+// A pqs_ram that takes part in the wipe. Its user must bring wdata_i to zero by the wipe's second
+// cycle.
 module pqs_mldsa_ram
   import pqs_mldsa_pkg::*;
 #(

@@ -1,8 +1,9 @@
 // One coefficient's way through the packer: Power2Round, HighBits, UseHint, MakeHint (FIPS 204,
 // Algorithms 35 to 40), the offsets of BitPack, and the norm checks of signing.
 //
-// field_o and too_large_o follow r_i by two enabled cycles, and hint_i and second_i belong to that later
-// cycle. For MakeHints, w - c s2 and c t0 (second_i) come in turn; hint_o follows the second by one more.
+// field_o and too_large_o follow r_i by two enabled cycles, and hint_i and second_i belong to that
+// later cycle. For MakeHints, w - c s2 and c t0 (second_i) come in turn; hint_o follows the second
+// by one more.
 module pqs_mldsa_round
   import pqs_mldsa_pkg::*;
   import pqs_mldsa_isa_pkg::*;
@@ -47,9 +48,11 @@ module pqs_mldsa_round
   logic [23:0] offset_q;
   coef_t base, stored_q;
 
-  assign base = op_i == PackZ ? 23'(gamma1(level_i)) : op_i == PackEta ? 23'(eta(level_i)) : 23'(2 ** 12);
+  assign base = op_i == PackZ ? 23'(gamma1(level_i)) :
+                op_i == PackEta ? 23'(eta(level_i)) : 23'(2 ** 12);
 
-  // Hints, from the low part alone: adding c t0 changes the high part where the sum leaves its range.
+  // Hints, from the low part alone: adding c t0 changes the high part where the sum leaves its
+  // range.
   logic signed [19:0] low_q, sum_q, gamma, bound;
   logic [1:0] nonzero_q;
   logic low_large;

@@ -1,9 +1,10 @@
-// The engine that makes polynomials: it samples them from the sponge or unpacks them from the mover's bus
-// (FIPS 204, Algorithms 29 to 31 and 34, and the decoders), and writes them to the inbox.
+// The engine that makes polynomials: it samples them from the sponge or unpacks them from the
+// mover's bus (FIPS 204, Algorithms 29 to 31 and 34, and the decoders), and writes them to the
+// inbox.
 //
-// It reads LANES narrow or two wide fields a cycle and spends about four more cycles on each polynomial.
-// A rejection sampler goes on for as many blocks as it needs: if the promised ones run out, resample_o
-// has the mover hash that seed again, and careful_o ends all promises for this job.
+// It reads LANES narrow or two wide fields a cycle and spends about four more cycles on each
+// polynomial. A rejection sampler goes on for as many blocks as it needs: if the promised ones run
+// out, resample_o has the mover hash that seed again, and careful_o ends all promises for this job.
 module pqs_mldsa_sampler
   import pqs_mldsa_pkg::*;
   import pqs_mldsa_isa_pkg::*;
@@ -151,9 +152,12 @@ module pqs_mldsa_sampler
   always_ff @(posedge clk_i) begin
     if (restart) {accept_q, value_q, out_of_range_q} <= '0;
     else begin
-      accept_q       <= op == SampleBall ? {LANES{ball_valid && running_q}} : piece_valid ? accept : '0;
+      if (op == SampleBall) accept_q <= {LANES{ball_valid && running_q}};
+      else accept_q <= piece_valid ? accept : '0;
       out_of_range_q <= piece_valid && out_of_range;
-      for (int n = 0; n < LANES; n++) value_q[n] <= value[n] | (op == SampleBall ? 23'(ball_data[n]) : '0);
+      for (int n = 0; n < LANES; n++) begin
+        value_q[n] <= value[n] | (op == SampleBall ? 23'(ball_data[n]) : '0);
+      end
     end
     if (clear_i) {careful_o, out_of_range_o} <= '0;
     else begin

@@ -1,4 +1,5 @@
-// Runs the program (pqs_mldsa_program_pkg): unrolls its loops, and turns each step into an instruction.
+// Runs the program (pqs_mldsa_program_pkg): unrolls its loops, and turns each step into an
+// instruction.
 //
 // One step a cycle, unless the step's queue is full or it is a Test or a Stop that has to wait.
 // job_i must be valid from the first cycle with clear_i low.
@@ -74,8 +75,7 @@ module pqs_mldsa_sequencer
       IfKeygen:     applies = job_i.keygen;
       IfFullKeygen: applies = full_keygen;
       IfHedged:     applies = job_i.sign && !job_i.dilithium;
-      IfSeed:       applies = job_i.form.seed;
-      UnlessSeed:   applies = !job_i.form.seed;
+      IfGivenKey:   applies = job_i.sign && !job_i.form.seed;
       IfMu:         applies = job_i.form.mu;
       UnlessMu:     applies = !job_i.form.mu;
       IfPrefix:     applies = !job_i.form.mu && !job_i.form.internal && !job_i.dilithium;
@@ -94,7 +94,8 @@ module pqs_mldsa_sequencer
   assign stops    = controls && action == Stop;
   assign tests    = SIGN && controls && action == Test;
   assign gives_up = rejected_i && failures_q == $bits(failures_q)'(MAX_ATTEMPTS - 1);
-  assign blocked  = |(wanted & full_i) || stops || (tests && (!packer_idle_i || bad_key_i || gives_up));
+  assign blocked  = |(wanted & full_i) || stops ||
+                    (tests && (!packer_idle_i || bad_key_i || gives_up));
   assign goes     = started_q && !blocked;
   assign retry_o  = goes && tests && rejected_i;
   assign done_o   = (stops && mover_idle_i) || (tests && packer_idle_i && (bad_key_i || gives_up));
@@ -116,7 +117,7 @@ module pqs_mldsa_sequencer
   always_comb begin
     if (!started_q) pc_d = job_i.keygen || job_i.sign ? pc_t'(EntryStart) : '0;
     else if (tests && rejected_i) pc_d = pc_t'(AttemptStart);
-    else if (controls && action == Branch && job_i.sign && !job_i.form.seed) pc_d = pc_t'(SignStart);
+    else if (controls && action == SkipKeygen) pc_d = pc_t'(SignStart);
     else pc_d = loops ? loop_q : pc_q + 1'b1;
   end
 

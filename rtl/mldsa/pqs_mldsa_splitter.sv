@@ -1,8 +1,9 @@
 // Splits a stream of 64-bit words into pieces of count_i units, low bits first.
 //
-// In each cycle with want_i and enough bits, it cuts one piece, which is on out_data_o in the next; the
-// bits above the piece are arbitrary. It reads WIDTH bits ahead, so the stream's last pieces come out
-// only if one more word, of any value, follows. starved_o says that it needs a word to go on.
+// In each cycle with want_i and enough bits, it cuts one piece, which is on out_data_o in the next;
+// the bits above the piece are arbitrary. It reads WIDTH bits ahead, so the stream's last pieces
+// come out only if one more word, of any value, follows. starved_o says that it needs a word to go
+// on.
 module pqs_mldsa_splitter #(
     parameter int unsigned UNIT  = 1,   // bits; a power of two
     parameter int unsigned WIDTH = 24,  // bits in the longest piece; a multiple of UNIT, under 64

@@ -15,8 +15,7 @@ package pqs_mldsa_step_pkg;
     IfKeygen,
     IfFullKeygen,  // key generation that gives out the expanded private key
     IfHedged,      // ML-DSA signing; Dilithium has no rnd
-    IfSeed,
-    UnlessSeed,
+    IfGivenKey,    // signing with an expanded private key
     IfMu,
     UnlessMu,
     IfPrefix,      // M' is built from a context and a message
@@ -25,7 +24,7 @@ package pqs_mldsa_step_pkg;
 
   typedef enum logic [2:0] {
     Stop,        // wait for the mover, then end the job
-    Branch,      // go to the part of the program for this job
+    SkipKeygen,
     KeepMatrix,  // the inbox now holds all of A
     Test         // wait for the packer; if it rejects, start another attempt
   } control_e;
@@ -48,8 +47,8 @@ package pqs_mldsa_step_pkg;
     AtT0
   } place_e;
 
-  // In words. rho, rho' and K are adjacent, as they leave the hash. The packed key (t1, s1, s2, t0) is
-  // dead before the first attempt writes, so it lies over w1, z and the hints.
+  // In words. rho, rho' and K are adjacent, as they leave the hash. The packed key (t1, s1, s2, t0)
+  // is dead before the first attempt writes, so it lies over w1, z and the hints.
   function automatic logic [9:0] address(place_e place, int unsigned index);
     unique case (place)
       AtRho:      return 10'd0;
@@ -167,11 +166,13 @@ package pqs_mldsa_step_pkg;
     return step(Control, 4'(op), '0, AtRho, Plain);
   endfunction
 
-  function automatic step_t move(source_e source, size_e size, options_t options, place_e place = AtRho);
+  function automatic step_t move(source_e source, size_e size, options_t options,
+                                 place_e place = AtRho);
     return step(Mover, size, 6'({source, ExpandNone}), place, options);
   endfunction
 
-  function automatic step_t expand(expand_e kind, size_e size, place_e seed, options_t options = Plain);
+  function automatic step_t expand(expand_e kind, size_e size, place_e seed,
+                                   options_t options = Plain);
     return step(Mover, size, 6'({FromRam, kind}), seed, options | ToHash);
   endfunction
 
@@ -179,7 +180,8 @@ package pqs_mldsa_step_pkg;
     return step(Sampler, op, '0, AtRho, options);
   endfunction
 
-  function automatic step_t arith(vector_e dst, arith_e op, vector_e src, options_t options = Plain);
+  function automatic step_t arith(vector_e dst, arith_e op, vector_e src,
+                                  options_t options = Plain);
     return step(Arith, 4'(op), {dst, src}, AtRho, options);
   endfunction
 

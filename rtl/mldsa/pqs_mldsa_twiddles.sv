@@ -1,4 +1,4 @@
-// The constant factors of pqs_mldsa_arith, for LANES butterflies. They follow their address by one cycle.
+// The constant factors of pqs_mldsa_arith, for LANES butterflies, one cycle after their address.
 //
 // With zeta = 1753, butterfly j < 128 of a layer, and coefficient n:
 //   Ntt     zeta^BitRev8(2^layer + j mod 2^layer), as in FIPS 204, Algorithm 41
@@ -12,7 +12,6 @@ module pqs_mldsa_twiddles
     localparam int unsigned Bits = 8 - $clog2(LANES)
 ) (
     input  logic              clk_i,
-    input  logic              clear_i,
     input  arith_e            op_i,
     input  logic [2:0]        layer_i,
     input  logic [Bits-1:0]   step_i,
@@ -35,42 +34,66 @@ module pqs_mldsa_twiddles
     return zeta_power(32'({m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7]}));
   endfunction
 
-  // `early` has the layers in which a word repeats its factors. `inverse` has one table for each number of
-  // lane bits that count.
-  coef_t [LANES-1:0] early[4], forward[Words], inverse[2*Words], finish[Words];
+  // One table: Ntt, Finish, then Intt once for each number of lane bits that count.
+  localparam int unsigned Entries = 2 * Words + (LaneBits + 1) * Words / 2;
 
-  for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
-    for (genvar n = 0; n < 4; n++) begin : g_early
-      localparam coef_t Factor = forward_factor(8'(2 ** n + lane % 2 ** n));
-      assign early[n][lane] = Factor;
-    end
-    for (genvar n = 0; n < Words; n++) begin : g_word
-      localparam coef_t Forward = forward_factor(8'(LANES * n + lane));
-      localparam coef_t Scale = times(zeta_power(512 - LANES * n - lane), 23'(2 ** 26 / 256));
-      assign forward[n][lane] = Forward;
-      assign finish[n][lane]  = Scale;
-    end
-    for (genvar n = 0; n < 2 * Words; n++) begin : g_inverse
-      localparam int unsigned Cleared = LaneBits - n / (Words / 2) % (LaneBits + 1);
-      localparam coef_t Factor = zeta_power(512 - 2 * (n % (Words / 2) * LANES + (lane >> Cleared << Cleared)));
-      assign inverse[n][lane] = Factor;
-    end
-  end
+  function automatic coef_t entry(int unsigned n, int unsigned lane);
+    int unsigned position = n % Words * LANES + lane;
+    int unsigned cleared = LaneBits - (n - 2 * Words) / (Words / 2);
+    if (n < Words) return forward_factor(8'(position));
+    if (n < 2 * Words) return times(zeta_power(512 - position), 23'(2 ** 26 / 256));
+    return n < Entries ? zeta_power(512 - 2 * (position % 128 >> cleared << cleared)) : '0;
+  endfunction
 
-  logic [Bits-1:0] lead, forward_addr;
+  logic [Bits+1:0] addr;
+  logic [Bits-1:0] first_word;  // of an Ntt layer's factors, and also their number
   logic [Bits-2:0] top_bits;
   logic [1:0] kept;
+  logic early;                  // an Ntt layer with fewer factors than lanes
 
-  assign lead         = Bits'(8'd1 << layer_i >> LaneBits);
-  assign forward_addr = lead | (step_i & Bits'(~(8'hFF << layer_i) >> LaneBits));
-  assign top_bits     = step_i[Bits-2:0] & ~({(Bits - 1) {1'b1}} >> layer_i);
-  assign kept         = layer_i < 3'(Bits) ? 2'd0 : 2'(layer_i - 3'(Bits - 1));
+  assign early      = op_i == Ntt && layer_i < 3'(LaneBits);
+  assign first_word = Bits'(8'd1 << layer_i >> LaneBits);
+  assign top_bits   = step_i[Bits-2:0] & ~({(Bits - 1) {1'b1}} >> layer_i);
+  assign kept       = layer_i < 3'(Bits) ? 2'd0 : 2'(layer_i - 3'(Bits - 1));
+
+  always_comb begin
+    if (op_i == Finish) addr = {2'b01, step_i};
+    else if (op_i == Intt) addr = {1'b1, kept, top_bits};
+    else addr = {2'b00, first_word | (step_i & (first_word - 1'b1))};
+  end
+
+  // The table comes after the address's register, in pages of 64 words: one LUT a bit on an FPGA.
+  localparam int unsigned Pages = (Entries + 63) / 64;
+
+  coef_t [LANES-1:0] pages[Pages], early_words[4];
+  logic [5:0] addr_q;
+  logic [Pages-1:0] chosen_q;
+  logic [1:0] early_q;
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) factors_o <= '0;
-    else if (op_i == Finish) factors_o <= finish[step_i];
-    else if (op_i == Intt) factors_o <= inverse[{kept, top_bits}];
-    else factors_o <= layer_i < 3'(LaneBits) ? early[layer_i[1:0]] : forward[forward_addr];
+    addr_q   <= addr[5:0];
+    chosen_q <= early ? '0 : Pages'(1) << addr[Bits+1:6];
+    early_q  <= early ? layer_i[1:0] + 2'd1 : 2'd0;
+  end
+
+  for (genvar p = 0; p < Pages; p++) begin : g_page
+    coef_t [LANES-1:0] words[64];
+    for (genvar n = 0; n < 64 * LANES; n++) begin : g_factor
+      localparam coef_t Factor = entry(64 * p + n / LANES, n % LANES);
+      assign words[n/LANES][n%LANES] = Factor;
+    end
+    assign pages[p] = words[addr_q];
+  end
+
+  assign early_words[0] = '0;
+  for (genvar n = 0; n < 3 * LANES; n++) begin : g_early
+    localparam coef_t Factor = forward_factor(8'(2 ** (n / LANES) + n % LANES % 2 ** (n / LANES)));
+    assign early_words[1+n/LANES][n%LANES] = Factor;
+  end
+
+  always_comb begin
+    factors_o = early_words[early_q];
+    for (int p = 0; p < Pages; p++) factors_o |= pages[p] & {(23 * LANES) {chosen_q[p]}};
   end
 
 endmodule
