@@ -1,0 +1,189 @@
+"""What the ML-DSA tests share: jobs with their right answers, and crafted keys and signatures."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+from pqsilicon import load_design
+from pqsilicon.schemes import Job, Status, known_sets
+from pqsilicon.schemes.mldsa import Q
+from pqsilicon.sim import Stimulus
+from pqsilicon.vectors import mldsa_reference as reference
+from pqsilicon.vectors.suites.mldsa import job_of
+
+SIGNERS = ("mldsa-fast", "mldsa-compact")
+DESIGNS = (*SIGNERS, "mldsa-verify")
+LEVELS = ("ML-DSA-44", "ML-DSA-65", "ML-DSA-87")
+SETS = (*LEVELS, "Dilithium2", "Dilithium3", "Dilithium5")
+
+_PLAIN = Stimulus()
+
+
+@dataclass(frozen=True)
+class Case:
+    job: Job
+    status: Status
+    outputs: dict
+
+    def check(self, core, stimulus=_PLAIN, about=""):
+        outcome = core.run(self.job, stimulus)
+        about = f"{self.job.set} {self.job.op} {about}"
+        assert outcome.status == self.status, about
+        assert outcome.outputs == self.outputs, about
+        assert self.outputs or not outcome.trace.output, about
+        return outcome
+
+
+def random_case(random, set_name, op, **given):
+    """Any operation or form on random inputs, other than those `given`."""
+    chosen = known_sets()[set_name]
+    fips = reference.is_fips(chosen)
+    values = {
+        "seed": random.randbytes(32),
+        "rnd": random.choice([bytes(32), random.randbytes(32)]) * fips,
+        "ctx": random.randbytes(random.choice([0, random.randrange(256)]) * fips),
+        "msg": random.randbytes(random.choice([0, 32, random.randrange(400)])),
+        "mu": random.randbytes(64),
+        **given,
+    }
+    values = reference.keys(set_name, values["seed"]) | values
+    if not op.startswith("keygen"):
+        values["sig"] = reference.signature(job_of(chosen, op.replace("verify", "sign"), values))
+    outputs = {name: values[name] for name in chosen.operations[op].outputs}
+    return Case(job_of(chosen, op, values), Status.OK if outputs else Status.ACCEPT, outputs)
+
+
+def quick_case(random, set_name, op, **given):
+    """A case whose signing, if any, takes one attempt."""
+    while True:
+        case = random_case(random, set_name, op, **given)
+        if "sig" not in case.outputs or reference.attempts(case.job, case.outputs) == 1:
+            return case
+
+
+def refused(case, status, **inputs):
+    """The case with other inputs, which make it fail."""
+    return Case(replace(case.job, inputs={**case.job.inputs, **inputs}), status, {})
+
+
+def flipped(data, bit):
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
+
+
+def packed(values, bits):
+    number = sum(value << bits * n for n, value in enumerate(values))
+    return number.to_bytes(len(values) * bits // 8, "little")
+
+
+def edited(design, file, old, new):
+    """The design with one piece of one source file replaced."""
+    loaded = load_design(design)
+    sources = []
+    for source in loaded.rtl.sources:
+        if source.path.name == file:
+            assert source.content.count(old.encode()) == 1, f"{file} should hold {old!r} once"
+            source = replace(source, content=source.content.replace(old.encode(), new.encode()))
+        sources.append(source)
+    assert tuple(sources) != loaded.rtl.sources
+    return replace(loaded, rtl=replace(loaded.rtl, sources=tuple(sources)))
+
+
+class Forger:
+    """Signatures with any z and any hints that satisfy the verification equation.
+
+    With t1 = 0 the commitment is UseHint(h, Az) whatever the challenge, so no key is needed.
+    """
+
+    def __init__(self, set_name, random):
+        self.set, self.symbols = set_name, known_sets()[set_name].symbols
+        self._scheme, rho = reference.library(set_name), random.randbytes(32)
+        self._matrix = self._scheme._expand_matrix_from_seed(rho)
+        self._pk = rho + bytes(320 * self.symbols["k"])
+        self.bound = self.symbols["gamma1"] - self.symbols["tau"] * self.symbols["eta"]
+        self.z = [
+            random.randrange(1 - self.bound, self.bound) for _ in range(256 * self.symbols["l"])
+        ]
+
+    def hint_bytes(self, rows):
+        """HintBitPack of a list of indices for each row, with no check on them."""
+        indices = bytes(index for row in rows for index in row)
+        ends = bytes(sum(map(len, rows[: n + 1])) for n in range(len(rows)))
+        return indices.ljust(self.symbols["omega"], b"\0") + ends
+
+    def case(self, status, *, z=None, rows=None, hint_bytes=None, ctx=b"", msg=b"crafted"):
+        """The commitment is that of the hints `rows`, whatever `hint_bytes` says."""
+        scheme, symbols = self._scheme, self.symbols
+        z, rows = z or self.z, rows or [[]] * symbols["k"]
+        polynomials = [[x % Q for x in z[at : at + 256]] for at in range(0, len(z), 256)]
+        z_hat = scheme.M.vector([scheme.R(p) for p in polynomials]).to_ntt()
+        hints = scheme.M.vector([scheme.R([int(n in row) for n in range(256)]) for row in rows])
+        w1 = hints.use_hint((self._matrix @ z_hat).from_ntt(), 2 * symbols["gamma2"])
+        inputs = {"pk": self._pk, "ctx": ctx, "msg": msg}
+        tr = hashlib.shake_256(self._pk).digest(symbols["tr"])
+        mu = reference.mu(Job(self.set, "verify", inputs), tr)
+        signature = (
+            hashlib.shake_256(mu + w1.bit_pack_w(symbols["gamma2"])).digest(symbols["commit"])
+            + packed([symbols["gamma1"] - x for x in z], symbols["gamma1"].bit_length())
+            + (hint_bytes or self.hint_bytes(rows))
+        )
+        assert scheme.verify(self._pk, msg, signature, ctx) == (status == Status.ACCEPT)
+        return Case(Job(self.set, "verify", {**inputs, "sig": signature}), status, {})
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The challenge of one signing attempt, the bytes that it took, and what the tests saw."""
+
+    challenge: list
+    ball_bytes: int
+    z: int
+    r0: int
+    ct0: int
+    hints: int
+
+
+def attempts_of(job):
+    """Every attempt of a `sign:mu` job, without end, on dilithium-py's polynomials."""
+    scheme, symbols = reference.library(job.set), known_sets()[job.set].symbols
+    rho, key, _, *secrets = scheme._unpack_sk(job.inputs["sk"])
+    matrix, secrets = scheme._expand_matrix_from_seed(rho), [s.to_ntt() for s in secrets]
+    mu, alpha = job.inputs["mu"], 2 * symbols["gamma2"]
+    seed = hashlib.shake_256(key + job.inputs["rnd"] + mu).digest(64)
+
+    def norm(vector):
+        return max(min(x % Q, -x % Q) for row in vector._data for p in row for x in p.coeffs)
+
+    for kappa in range(0, 1 << 16, symbols["l"]):
+        y = scheme._expand_mask_vector(seed, kappa)
+        w = (matrix @ y.to_ntt()).from_ntt()
+        w1 = w.high_bits(alpha).bit_pack_w(symbols["gamma2"])
+        commit = hashlib.shake_256(mu + w1).digest(symbols["commit"])
+        c = scheme.R.sample_in_ball(commit, symbols["tau"])
+        challenge, c_hat = list(c.coeffs), c.to_ntt()
+        cs1, cs2, ct0 = (secret.scale(c_hat).from_ntt() for secret in secrets)
+        hints = (-ct0).make_hint(w - cs2 + ct0, alpha).sum_hint()
+        norms = norm(y + cs1), norm((w - cs2).low_bits(alpha)), norm(ct0)
+        yield Attempt(challenge, _ball_bytes(commit, symbols["tau"]), *norms, hints)
+
+
+def passes_first_test(attempt, symbols):
+    beta = symbols["tau"] * symbols["eta"]
+    return attempt.z < symbols["gamma1"] - beta and attempt.r0 < symbols["gamma2"] - beta
+
+
+def passes_second_test(attempt, symbols):
+    return attempt.ct0 < symbols["gamma2"] and attempt.hints <= symbols["omega"]
+
+
+def _ball_bytes(commit, tau):
+    i = 256 - tau
+    for count, j in enumerate(hashlib.shake_256(commit).digest(400)[8:], 1):
+        i += j <= i
+        if i == 256:
+            return count
+    raise AssertionError("400 bytes were not enough")
+
+
+def with_t0(sk, t0):
+    """The private key with another t0, which changes neither the masks nor the challenges."""
+    encoded = packed([4096 - x for x in t0], 13)
+    return sk[: -len(encoded)] + encoded

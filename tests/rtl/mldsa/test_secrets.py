@@ -1,0 +1,85 @@
+"""What the ML-DSA cores' timing shows, and what is left after a wipe."""
+
+from collections import defaultdict
+
+import pytest
+
+from pqsilicon.schemes import known_sets
+from pqsilicon.sim import Job, Status, Stimulus
+from pqsilicon.vectors import mldsa_reference as reference
+from rtl.mldsa.cases import (
+    DESIGNS,
+    SIGNERS,
+    attempts_of,
+    passes_first_test,
+    passes_second_test,
+    quick_case,
+    random_case,
+)
+from rtl.test_secrets import assert_wipes_leave_no_trace
+
+full = pytest.mark.full
+WIPE_CYCLES = {"mldsa-fast": 2050, "mldsa-compact": 8194, "mldsa-verify": 2050}
+
+
+def visible_part(job):
+    """What the docs say that signing shows: for each attempt, the bytes that its challenge took
+    and whether it reached the second test."""
+    symbols, seen = known_sets()[job.set].symbols, []
+    for attempt in attempts_of(job):
+        seen.append((attempt.ball_bytes, passes_first_test(attempt, symbols)))
+        if seen[-1][1] and passes_second_test(attempt, symbols):
+            return tuple(seen)
+
+
+@pytest.mark.parametrize(
+    ("level", "keys"),
+    [("ML-DSA-44", 60), *(pytest.param(f"ML-DSA-{n}", 250, marks=full) for n in (44, 65, 87))],
+)
+def test_signing_time_depends_on_the_rejections_alone(cores, random, level, keys):
+    rho, groups = random.randbytes(32), defaultdict(list)
+    # A few masks come again and again, so that keys also meet in several attempts.
+    masks = [(random.randbytes(32), random.randbytes(32)) for _ in range(keys // 3)]
+    for _ in range(keys):
+        key, rnd = random.choice(masks)
+        sk = rho + key + reference.keys(level, random.randbytes(32))["sk"][64:]
+        job = Job(level, "sign:mu", {"rnd": rnd, "sk": sk, "mu": bytes(64)})
+        groups[visible_part(job)].append(job)
+    groups = {seen: jobs for seen, jobs in groups.items() if len(jobs) > 1 and len(seen) < 5}
+    assert any(len(seen) > 1 for seen in groups)
+    assert any(len({job.inputs["rnd"] for job in jobs}) > 1 for jobs in groups.values())
+    for design in SIGNERS:
+        timings = []
+        for jobs in groups.values():
+            traces = [cores(design).run(job).trace for job in jobs]
+            timings.append({(trace.cycles, trace.timing, *trace.busy.values()) for trace in traces})
+        assert all(len(timing) == 1 for timing in timings)
+        assert len(set().union(*timings)) > 1
+
+
+@pytest.mark.parametrize(
+    ("design", "tries"),
+    [("mldsa-fast", 2), *(pytest.param(design, 20, marks=full) for design in DESIGNS)],
+)
+def test_a_wipe_leaves_no_trace(random, design, tries):
+    forms = [("ML-DSA-44", "sign"), ("ML-DSA-65", "keygen"), ("ML-DSA-87", "sign:seed")]
+    forms = [*forms * (design in SIGNERS), ("Dilithium2", "verify")]
+    assert_wipes_leave_no_trace(design, [quick_case(random, *form).job for form in forms], tries)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_the_wipe_takes_its_documented_time(cores, design):
+    assert cores(design).zeroize() == cores(design).reset() == WIPE_CYCLES[design]
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_an_interrupted_job_never_succeeds_and_the_next_is_right(cores, random, design):
+    core = cores(design)
+    for op in ("verify", "keygen", "sign") if design in SIGNERS else ("verify",):
+        case = random_case(random, "ML-DSA-44", op)
+        cycles = case.check(core).cycles
+        for at in (0, 1, random.randrange(cycles), cycles - 3, cycles - 2, cycles - 1):
+            assert core.run(case.job, Stimulus(zeroize_at=at)).status == Status.ZEROIZED, at
+        case.check(core)
+        assert core.run(case.job, Stimulus(reset_at=random.randrange(1, cycles))).status is None
+        case.check(core)
