@@ -57,6 +57,12 @@ def hint_encodings(random, level):
         yield forger.case(ACCEPT, rows=at(row, every))
         for indices in ([5, 5], [0, 0], [255, 255], [5, 4], [9, 3], [255, 254], [1, 255, 0]):
             yield forger.case(REJECT, rows=at(row, indices))
+    # Indices out of order, which a lax decoder would drop or give to the next row.
+    for rows, encoded in (
+        (at(k - 1, [1, 255]), at(k - 1, [1, 255, 0])),
+        ([[9], *at(1, [3])[1:]], at(0, [9, 3])),
+    ):
+        yield forger.case(REJECT, rows=rows, hint_bytes=forger.hint_bytes(encoded))
     for count in (omega + 1, 128 + omega, 255):
         yield patched(at(k - 1, every), -1, count)
     # One count too many, where the byte after the indices could pass for a further index.
