@@ -16,6 +16,8 @@ ROOT = Path(__file__).resolve().parents[1]
 VECTORS = ROOT.parent / "shared" / "vectors"
 CORES = ROOT / "tests" / "cores"
 TOY = CORES / "toy.toml"
+NTT = ROOT / "examples" / "own-core" / "ntt.toml"
+VAULT = CORES / "vault.toml"
 FAULTS = {
     name: int(value)
     for name, value in re.findall(r"(\w+) = (\d+);", (CORES / "toy_faults.svh").read_text())

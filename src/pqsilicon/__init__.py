@@ -5,23 +5,35 @@ The names below are the public surface, together with `pqsilicon.sim`. See docs/
 
 from .design import Design, list_designs, load_design
 from .errors import CoreFault, InputError, PqsiliconError, ToolError
-from .flows import synthesize
+from .flows import load_process, synthesize
 from .study.bench import run_bench
 from .study.evaluate import evaluate
 from .study.export import export_design
 from .study.kat import run_kat
+from .study.measured import Probe, measure_power
+from .study.page import write_report
+from .study.power import estimate_power
+from .study.query import query
+from .study.sweep import run_sweep
 
 __all__ = [
     "CoreFault",
     "Design",
     "InputError",
     "PqsiliconError",
+    "Probe",
     "ToolError",
+    "estimate_power",
     "evaluate",
     "export_design",
     "list_designs",
     "load_design",
+    "load_process",
+    "measure_power",
+    "query",
     "run_bench",
     "run_kat",
+    "run_sweep",
     "synthesize",
+    "write_report",
 ]

@@ -11,7 +11,6 @@ import typer
 from .. import progress
 from ..design import Design, built_in, list_designs, load_design
 from ..errors import CoreFault, InputError
-from ..flows import TARGETS, synthesize
 from ..report import SCHEMA, Report
 from ..study.bench import run_bench
 from ..study.evaluate import evaluate
@@ -151,17 +150,6 @@ def bench(
     """Count cycles over random inputs, and show how busy each engine was."""
     report = run_bench(_load(design, param), set_name, runs=runs, seed=seed, wave=wave)
     _finish(report, as_json, show.bench)
-
-
-@app.command()
-def synth(
-    design: DesignName,
-    target: Annotated[str, typer.Option(metavar="|".join(TARGETS), help="The device.")] = "xc7",
-    param: Params = None,
-    as_json: Json = False,
-) -> None:
-    """Estimate area and logic delay with Yosys."""
-    _finish(synthesize(_load(design, param), target), as_json, show.synth)
 
 
 @app.command()

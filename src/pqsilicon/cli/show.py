@@ -1,18 +1,21 @@
 """Reports as text."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..flows import SynthReport
+from ..flows.reports import AreaReport, CriticalPath
 from ..study.bench import BenchReport
 from ..study.cases import Failure
 from ..study.evaluate import EvalReport, Row
 from ..study.kat import KatReport
 from ..study.peers import VENDOR_TOOLS
+from ..study.power import PowerReport
 from .terminal import line, note, table
 
 _MOST_FAILURES = 10
+_UNITS = {"area_um2": "um2", "gate_equivalents": "GE", "memory_bits": "bits of RAM"}
 
 
 def _number(value: float | None, digits: int = 0) -> str:
@@ -28,7 +31,7 @@ def _named(design: str, parameters: Mapping[str, int]) -> str:
     return f"{design} ({values})" if values else design
 
 
-def _heading(text: str, report: KatReport | BenchReport | SynthReport) -> None:
+def heading(text: str, report: KatReport | BenchReport | AreaReport | PowerReport) -> None:
     line(f"{text} ({report.kind}{'; from the cache' if report.cached else ''})", "bold")
 
 
@@ -53,7 +56,7 @@ def designs(summaries: Sequence[Mapping[str, Any]]) -> None:
 
 def kat(report: KatReport) -> None:
     stalls = f", stalled {report.stall}% of the time" if report.stall else ""
-    _heading(f"Known answers{stalls}", report)
+    heading(f"Known answers{stalls}", report)
     for source in report.sources:
         on = f" on {', '.join(source.designs)}" if source.designs else ""
         digest = f"; the published digest {source.digest}" if source.digest else ""
@@ -75,7 +78,7 @@ def _counts(tally: object, always: Sequence[str] = ()) -> str:
 
 
 def bench(report: BenchReport) -> None:
-    _heading(f"Cycles of {report.design} on {report.set}", report)
+    heading(f"Cycles of {report.design} on {report.set}", report)
     if not report.ok:
         _failures(report.failures)
         return
@@ -106,11 +109,12 @@ def bench(report: BenchReport) -> None:
 
 
 def _area(report: SynthReport) -> None:
-    _heading(f"Area of {report.design} on {report.target}", report)
+    heading(f"Area of {report.design} on {report.target}", report)
     line(
         f"  {report.lut:,} LUT, {report.ff:,} FF, {report.dsp} DSP, {_blocks(report.bram36)} "
         f"BRAM36, logic delay {report.logic_delay_ns:.2f} ns"
     )
+    adapter(report)
     note(
         f"LUTs include {report.lut_as_memory:,} as memory, "
         f"and leave out {report.inv:,} INV and {report.carry4:,} CARRY4."
@@ -118,38 +122,61 @@ def _area(report: SynthReport) -> None:
     note("The delay has no routing in it, and is not a clock period.")
 
 
-def _modules(report: SynthReport, depth: int) -> None:
-    """The LUTs of each module together with those below it, down to `depth`."""
-    totals = Counter[tuple[str, ...]]()
-    for module, count in report.lut_by_module.items():
-        parts = tuple(module.split("."))[:depth]
-        totals.update({parts[:level]: count for level in range(1, len(parts) + 1)})
+def adapter(report: AreaReport) -> None:
+    if report.adapter:
+        parts = (
+            f"{n:,.10g} {_UNITS.get(name, name.upper())}" for name, n in report.adapter.items()
+        )
+        line(f"  of which the adapter, synthesised alone: {', '.join(parts)}")
 
-    def order(parts: tuple[str, ...]) -> list[tuple[int, str]]:
+
+def module_rows(by_module: Mapping[str, float], depth: int) -> list[tuple[str, str, float]]:
+    """Each module down to `depth`: its path, its indented name, and its total with those below."""
+    totals = defaultdict[tuple[str, ...], float](float)
+    for module, amount in by_module.items():
+        parts = tuple(module.split("."))[:depth]
+        for level in range(1, len(parts) + 1):
+            totals[parts[:level]] += amount
+
+    def order(parts: tuple[str, ...]) -> list[tuple[float, str]]:
         return [(-totals[parts[: level + 1]], name) for level, name in enumerate(parts)]
 
-    rows = [
-        ["  " * (len(parts) - 1) + parts[-1], f"{count:,}", f"{count / report.lut:.0%}"]
-        for parts, count in sorted(totals.items(), key=lambda item: order(item[0]))
+    return [
+        (".".join(parts), "  " * (len(parts) - 1) + parts[-1], totals[parts])
+        for parts in sorted(totals, key=order)
     ]
-    table(["module", "LUT", "share"], rows)
-    note("Attributed: a LUT goes to the modules whose registers and memories it feeds.")
+
+
+def modules(by_module: Mapping[str, float], unit: str, cell: str) -> None:
+    whole = sum(by_module.values()) or 1
+    rows = [[name, f"{n:,.0f}", f"{n / whole:.0%}"] for _, name, n in module_rows(by_module, 2)]
+    table(["module", unit, "share"], rows)
+    note(f"Attributed: a {cell} goes to the modules whose registers and memories it feeds.")
+
+
+def critical_path(path: CriticalPath) -> None:
+    line(f"Critical path: {path.start} to {path.end}", "bold")
+    rows = [[step.cell, step.net or "", f"{step.arrival_ns:.2f}"] for step in path.steps]
+    table(["cell", "net", "ns"], rows, left=2)
+
+
+def flow(report: AreaReport) -> None:
+    note(f"{report.tools['yosys'].partition(' (')[0]}: {report.flow}")
 
 
 def synth(report: SynthReport) -> None:
     _area(report)
     line()
-    _modules(report, depth=2)
+    modules(report.lut_by_module, "LUT", "LUT")
     line()
-    path = report.critical_path
-    line(f"Critical path: {path.start} to {path.end}", "bold")
-    rows = [[step.cell, step.net or "", f"{step.arrival_ns:.2f}"] for step in path.steps]
-    table(["cell", "net", "ns"], rows, left=2)
-    note(f"{report.tools['yosys'].partition(' (')[0]}: {report.flow}")
+    critical_path(report.critical_path)
+    flow(report)
 
 
 def evaluation(report: EvalReport) -> None:
     line(_named(report.design, report.parameters), "bold")
+    for departure in report.departures:
+        line(f"  Departs from the contract: {departure}", "yellow")
     line()
     kat(report.kat)
     if report.bench:

@@ -2,16 +2,15 @@
 
 import glob
 import os
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from ..errors import InputError
-from ..files import read_text
+from ..tomlfile import Place, Table, error_at, first_fault, read_table
 from ..tools.rtl import IDENTIFIER
 
 FORMAT = 1
@@ -43,22 +42,18 @@ Code = Annotated[int, Field(ge=0, le=255)]
 Value = Annotated[int, Field(ge=0, lt=1 << 31)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
-
-
-class Parameter(_Table):
+class Parameter(Table):
     default: Value
     values: list[Value] | None = None
     description: str = ""
 
 
-class SetEntry(_Table):
+class SetEntry(Table):
     code: Code
     when: Expression = 1
 
 
-class Segment(_Table):
+class Segment(Table):
     field: Identifier
     offset: Expression = 0
     length: Expression | None = None
@@ -67,7 +62,7 @@ class Segment(_Table):
 Segments = list[Annotated[Segment, _short_for("field")]]
 
 
-class Form(_Table):
+class Form(Table):
     """What a form leaves out is the operation's."""
 
     when: Expression = 1
@@ -84,13 +79,13 @@ class OperationEntry(Form):
     forms: dict[Label, Form] = {}
 
 
-class OwnOperation(_Table):
+class OwnOperation(Table):
     inputs: list[Identifier]
     outputs: list[Identifier] = []
     work: dict[Identifier, Expression] = {}
 
 
-class OwnScheme(_Table):
+class OwnScheme(Table):
     name: Label
     sets: dict[Label, dict[Identifier, int]]
     fields: dict[Identifier, Expression]
@@ -98,13 +93,28 @@ class OwnScheme(_Table):
     known_answers: list[str] = []
 
 
-class Manifest(_Table):
+class Adapter(Table):
+    core: Identifier
+
+
+class Departures(Table):
+    """Where a core does less than the job interface promises."""
+
+    kept_inside: list[Identifier] = []
+    key_checks: bool = True
+    notes: list[str] = []
+
+
+class Manifest(Table):
     format: int
     name: Label | None = None
     description: str = ""
     top: Identifier
     sources: Annotated[list[str], Field(min_length=1)]
     includes: list[str] = []
+    models: list[str] = []
+    adapter: Adapter | None = None
+    departures: Departures = Departures()
     stream_width: Expression = 64
     cycle_limit: Expression = 1_000_000
     default_set: str | None = None
@@ -114,9 +124,6 @@ class Manifest(_Table):
     operations: Annotated[dict[Label, OperationEntry], Field(min_length=1)]
     probes: dict[Label, Annotated[str, Field(pattern=_SIGNAL)]] = {}
     floors: dict[Label, Expression] = {}
-
-
-Place = Sequence[str | int]
 
 
 @dataclass(frozen=True)
@@ -137,8 +144,7 @@ class Origin:
         return max(self.layers, key=lambda layer: depth(layer[1]))[0]
 
     def error(self, place: Place, cause: str) -> InputError:
-        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)
-        return InputError(f"{self.file_of(place)}: {key.removeprefix('.')}: {cause}")
+        return error_at(self.file_of(place), place, cause)
 
     def paths(self, place: Place, patterns: Sequence[str]) -> list[Path]:
         """The files that the list at `place` names, from the folder of the file that holds it."""
@@ -160,7 +166,7 @@ def read(path: Path, built_in: dict[str, Path]) -> tuple[Manifest, Origin]:
     """Read the manifest at `path`. It may extend a file, or a design of `built_in`."""
     layers: list[tuple[Path, dict[str, Any]]] = []
     while True:
-        table = _read_table(path)
+        table = read_table(path, "a manifest", FORMAT)
         base = table.pop("extends", None)
         if layers:
             table.pop("name", None)
@@ -182,24 +188,7 @@ def read(path: Path, built_in: dict[str, Path]) -> tuple[Manifest, Origin]:
     try:
         return Manifest.model_validate(merged), origin
     except ValidationError as invalid:
-        # A misspelt key is both unknown and missing; the first says more.
-        first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        place = [part for part in first["loc"] if part != "[key]"]
-        raise origin.error(place, _cause(first)) from None
-
-
-def _read_table(path: Path) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: this is not valid TOML: {error}") from None
-    if "format" not in table:
-        raise InputError(f"{path}: format: it is missing; a manifest starts with format = {FORMAT}")
-    if table["format"] != FORMAT:
-        raise InputError(
-            f"{path}: format: it is {table['format']!r}, and this release reads format = {FORMAT}"
-        )
-    return table
+        raise origin.error(*first_fault(invalid, "a manifest", _PATTERNS)) from None
 
 
 def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -208,17 +197,3 @@ def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
         both = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = _merge(base[key], value) if both else value
     return merged
-
-
-def _cause(error: Any) -> str:
-    match error["type"]:
-        case "missing":
-            return "it is missing"
-        case "extra_forbidden":
-            return "a manifest has no such key"
-        case "model_type" | "dict_type":
-            return "should be a table"
-        case "string_pattern_mismatch":
-            return f"{error['input']!r} should be {_PATTERNS[error['ctx']['pattern']]}"
-    cause = str(error["msg"]).removeprefix("Input ").removeprefix("Value error, ")
-    return f"{cause}, not {error['input']!r:.60}"

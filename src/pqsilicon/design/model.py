@@ -103,6 +103,13 @@ class Design:
     floors: Mapping[str, Expr]
     known_answers: tuple[Path, ...]
     manifest_json: str
+    models: tuple[Path, ...] = ()
+    """Those of the sources that stand in for vendor blocks."""
+    adapted: str | None = None
+    """The user's own module, where the top module is an adapter around it."""
+    kept_inside: tuple[str, ...] = ()
+    departures: tuple[str, ...] = ()
+    """In words, for reports."""
 
     @property
     def parameters(self) -> Mapping[str, int]:
@@ -119,6 +126,7 @@ class Design:
             "name": self.name,
             "description": self.description,
             "top": self.rtl.top,
+            "departures": list(self.departures),
             "stream_width": self.stream_width,
             "sets": list(self.sets),
             "default_set": self.default_set,

@@ -39,18 +39,22 @@ def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) ->
     if manifest.default_set and not match_name(manifest.default_set, manifest.sets):
         raise origin.error(["default_set"], f"{manifest.default_set!r} is not under [sets]")
 
-    sources = origin.paths(["sources"], manifest.sources)
+    models = origin.paths(["models"], manifest.models)
+    sources = [*models, *origin.paths(["sources"], manifest.sources)]
     if vhdl := [file for file in sources if file.suffix.lower() in (".vhd", ".vhdl")]:
         raise origin.error(
-            ["sources"], f"{vhdl[0].name} is VHDL; convert it with ghdl synth --out=verilog"
+            ["models" if vhdl[0] in models else "sources"],
+            f"{vhdl[0].name} is VHDL; convert it with ghdl synth --out=verilog\n"
+            "For example: ghdl synth --std=08 --out=verilog FILES... -e ENTITY > core.v",
         )
     includes = origin.paths(["includes"], manifest.includes)
     answers = manifest.scheme.known_answers if manifest.scheme else []
+    rtl = Rtl.read(manifest.top, sources, parameters, includes)
     return Design(
         name=name,
         description=manifest.description,
         path=path,
-        rtl=Rtl.read(manifest.top, sources, parameters, includes),
+        rtl=rtl,
         choices=manifest.parameters,
         stream_width=width,
         sets=sets,
@@ -60,7 +64,39 @@ def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) ->
         floors=manifest.floors,
         known_answers=tuple(origin.paths(["scheme", "known_answers"], answers)),
         manifest_json=manifest.model_dump_json(),
+        models=tuple(models),
+        adapted=_adapted(manifest, origin, rtl),
+        kept_inside=tuple(manifest.departures.kept_inside),
+        departures=_departures(manifest, origin, declared),
     )
+
+
+def _adapted(manifest: Manifest, origin: Origin, rtl: Rtl) -> str | None:
+    if not manifest.adapter:
+        return None
+    core = manifest.adapter.core
+    declaration = re.compile(rf"\bmodule\s+(automatic\s+)?{core}\b".encode())
+    if core == manifest.top:
+        raise origin.error(["adapter", "core"], "it should be a module inside the top module")
+    if not any(declaration.search(file.content) for file in rtl.sources + rtl.includes):
+        raise origin.error(["adapter", "core"], f"no source has a module {core}")
+    return core
+
+
+def _departures(
+    manifest: Manifest, origin: Origin, sets: Mapping[str, ParameterSet]
+) -> tuple[str, ...]:
+    stated, words = manifest.departures, []
+    operations = [op for chosen in sets.values() for op in chosen.operations.values()]
+    for index, field in enumerate(stated.kept_inside):
+        if not any(field in operation.outputs for operation in operations):
+            raise origin.error(["departures", "kept_inside", index], f"no operation makes {field}")
+        words.append(f"{field} stays inside the core, so no cycles go to moving it")
+    if not stated.key_checks:
+        words.append("it checks no keys")
+    if manifest.models:
+        words.append("its vendor blocks are measured as behavioural models")
+    return (*words, *stated.notes)
 
 
 @contextmanager
@@ -215,7 +251,11 @@ def _check_layout(
     with _at(origin, *place):
         plan = layout.plan(lengths)
         work = layout.work(lengths)
-    for field in operation.outputs:
+    kept = manifest.departures.kept_inside
+    for side, spans in (("input", plan.input), ("output", plan.output)):
+        if moved := [span.field for span in spans if span.field in kept]:
+            raise origin.error([*place, side], f"{moved[0]} is under departures.kept_inside")
+    for field in (field for field in operation.outputs if field not in kept):
         covered = 0
         for span in sorted(plan.output, key=lambda span: span.offset):
             if span.field == field and span.offset <= covered:

@@ -58,10 +58,8 @@ class Netlist:
         named = [self._names[bit] for bit in cell.outputs if bit in self._names]
         return max(named, key=lambda entry: entry[0])[1] if named else None
 
-    def shares(
-        self, weight: Callable[[Cell], int], holds_state: Callable[[Cell], bool]
-    ) -> dict[str, int]:
-        """The cells' weights by module, largest first. They add up to the total weight."""
+    def owners(self, holds_state: Callable[[Cell], bool]) -> dict[str, frozenset[str]]:
+        """The modules that each cell is put down to."""
         drivers = {bit: cell for cell in self.cells.values() for bit in cell.outputs}
         owners: dict[str, set[str]] = defaultdict(set)
         wanted: dict[str, list[int]] = defaultdict(list, {TOP: list(self._port_bits)})
@@ -77,11 +75,16 @@ class Netlist:
                 if driver and driver.name not in named and module not in owners[driver.name]:
                     owners[driver.name].add(module)
                     bits += driver.inputs
+        return {name: frozenset(owners[name] or {TOP}) for name in self.cells}
+
+    def shares(
+        self, weight: Callable[[Cell], int], holds_state: Callable[[Cell], bool]
+    ) -> dict[str, int]:
+        """The cells' weights by module, largest first. They add up to the total weight."""
         totals: dict[str, float] = defaultdict(float)
-        for name, cell in self.cells.items():
-            modules = owners[name] or {TOP}
+        for name, modules in self.owners(holds_state).items():
             for module in modules:
-                totals[module] += weight(cell) / len(modules)
+                totals[module] += weight(self.cells[name]) / len(modules)
         return _rounded(totals)
 
 

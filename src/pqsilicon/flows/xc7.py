@@ -2,21 +2,26 @@
 
 import json
 import re
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from .. import progress
 from ..design import Design
 from ..errors import ToolError
-from ..report import Report
-from ..tools import cache, install, process
-from ..tools.rtl import Rtl
-from . import netlist
+from ..tools import cache, install
+from . import netlist, yosys
 from .netlist import Cell, Netlist
+from .reports import AreaReport, CriticalPath
 
 FLOW = "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf -nowidelut"
 
+_TIMING = (
+    "techmap -map timing_map.v",
+    "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v",
+    "tee -q -o timing.txt sta",
+)
 _LUT_SITES = {
     **{f"LUT{inputs}": 1 for inputs in range(1, 7)},
     **dict.fromkeys(("SRL16E", "SRLC16E", "SRLC32E", "RAM32X1S", "RAM64X1S"), 1),
@@ -27,26 +32,9 @@ _LOGIC = re.compile(r"LUT\d|INV|CARRY4|MUXF\d")
 _COUNTED = re.compile(r"FD[RSCP]E(_1)?|DSP48E1|RAMB(18|36)E1")
 
 
-@dataclass(frozen=True)
-class PathStep:
-    arrival_ns: float
-    cell: str
-    net: str | None
-
-
-@dataclass(frozen=True)
-class CriticalPath:
-    start: str
-    end: str
-    steps: list[PathStep]
-
-
 @dataclass(frozen=True, kw_only=True)
-class SynthReport(Report):
-    design: str
-    parameters: dict[str, int]
+class SynthReport(AreaReport):
     target: str = "xc7"
-    kind: str = "estimated before layout"
     flow: str = FLOW
     lut: int
     ff: int
@@ -59,49 +47,49 @@ class SynthReport(Report):
     cells: dict[str, int]
     lut_by_module: dict[str, int]
     critical_path: CriticalPath
-    tools: dict[str, str]
-    cached: bool
 
 
 def measure(design: Design) -> SynthReport:
-    yosys = install.yosys()
-    folder = Path(__file__).parent
-    recipe = [Path(file).read_bytes() for file in (__file__, netlist.__file__)]
-    timing_map = (folder / "timing_map.v").read_bytes()
+    rtl, version = design.rtl, install.yosys().version
+    recipe = [Path(file).read_bytes() for file in (__file__, netlist.__file__, yosys.__file__)]
+    timing_map = Path(__file__).with_name("timing_map.v").read_bytes()
 
     def run(work: Path) -> object:
         with progress.step(f"Synthesising {design.name} for xc7"):
             (work / "timing_map.v").write_bytes(timing_map)
-            (work / "flow.ys").write_text(_script(design.rtl, design.rtl.stage(work)))
-            process.run(yosys, ["-s", "flow.ys"], work, design.rtl.explain)
-            return _figures(work, design.rtl.top)
+            figures = _figures(work, _synthesize(design, work, None, *_TIMING), rtl.top)
+            if design.adapted:
+                (work / "adapter").mkdir()
+                figures["adapter"] = _totals(_synthesize(design, work / "adapter", design.adapted))
+            return figures
 
-    key = [design.rtl.identity, yosys.version, recipe, timing_map]
-    figures, cached = cache.result("xc7", key, run)
+    figures, cached = cache.result(
+        "xc7", [rtl.identity, design.adapted, version, recipe, timing_map], run
+    )
     about = {"design": design.name, "parameters": design.parameters, "cached": cached}
-    return SynthReport.from_json({**figures, **about, "tools": {"yosys": yosys.version}})
+    return SynthReport.from_json({**figures, **about, "tools": {"yosys": version}})
 
 
-def _script(rtl: Rtl, files: list[str]) -> str:
-    values = [f"-G {name}={value}" for name, value in rtl.parameters.items()]
-    read = ["read_slang -j 1 --top", rtl.top, *values, "-I include", *files]
-    return f"""{" ".join(read)}
-delete t:$print t:$check
-tee -q -o registers.txt select -list t:$*dff* %co:+[Q] w:* %i
-{FLOW}
-write_json netlist.json
-techmap -map timing_map.v
-read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v
-tee -q -o timing.txt sta
-"""
+def _synthesize(design: Design, work: Path, black_box: str | None, *then: str) -> Any:
+    """The top module, as `write_json` gives it."""
+    read = yosys.read(design.rtl, work, black_box)
+    steps = (read, yosys.LIST_REGISTERS, FLOW, "write_json netlist.json", *then)
+    yosys.run(work, *steps, explain=design.rtl.explain)
+    return json.loads((work / "netlist.json").read_bytes())["modules"][design.rtl.top]
 
 
-def _figures(work: Path, top: str) -> dict[str, object]:
-    module = json.loads((work / "netlist.json").read_bytes())["modules"][top]
-    listed = (work / "registers.txt").read_text(errors="replace").splitlines()
-    mapped = Netlist(module, {line.partition("/")[2] for line in listed})
-    cells = Counter(cell["type"] for cell in module["cells"].values())
-    cells.pop("$scopeinfo", None)
+def _totals(module: Mapping[str, Any]) -> dict[str, float]:
+    cells = yosys.cell_counts(module)
+    return {
+        "lut": sum(count * _LUT_SITES.get(kind, 0) for kind, count in cells.items()),
+        "ff": sum(count for kind, count in cells.items() if kind.startswith("FD")),
+        "dsp": cells["DSP48E1"],
+        "bram36": cells["RAMB36E1"] + cells["RAMB18E1"] / 2,
+    }
+
+
+def _figures(work: Path, module: Mapping[str, Any], top: str) -> dict[str, object]:
+    mapped, cells = Netlist(module, yosys.registers(work)), yosys.cell_counts(module)
     for kind in cells:
         if not (kind in _LUT_SITES or _LOGIC.fullmatch(kind) or _COUNTED.fullmatch(kind)):
             what = "a latch" if kind.startswith("LD") else "a cell that this flow cannot count"
@@ -113,10 +101,7 @@ def _figures(work: Path, top: str) -> dict[str, object]:
     lut = {kind: count * _LUT_SITES.get(kind, 0) for kind, count in cells.items()}
     delay, path = _critical_path((work / "timing.txt").read_text(errors="replace"), mapped)
     return {
-        "lut": sum(lut.values()),
-        "ff": sum(count for kind, count in cells.items() if kind.startswith("FD")),
-        "dsp": cells["DSP48E1"],
-        "bram36": cells["RAMB36E1"] + cells["RAMB18E1"] / 2,
+        **_totals(module),
         "logic_delay_ns": delay,
         "lut_as_memory": sum(count for kind, count in lut.items() if not kind.startswith("LUT")),
         "inv": cells["INV"],

@@ -30,7 +30,7 @@ from .build import INSTANCE, WRAPPER, build
 from .packets import Packet, pack, unpack
 from .stimulus import NEVER, Stimulus
 
-_JOB, _IDLE, _WAIT_READY, _DUMP = range(4)
+_JOB, _IDLE, _WAIT_READY, DUMP = range(4)
 _FAULTS: dict[int, type[CoreFault]] = {1: Hung, 2: ProtocolViolation, 3: AssertionFailed}
 _DEFAULT_LIMIT = 1_000_000
 _PLAIN = Stimulus()
@@ -86,8 +86,11 @@ class Simulator:
         self._wave = Path(wave) if wave else None
         self._state = state
 
+    def _program(self) -> Path:
+        return build(self.design, self._wave, self._state)
+
     def __enter__(self) -> Self:
-        program = build(self.design, self._wave, self._state)
+        program = self._program()
         with ExitStack() as stack:
             wave = stack.enter_context(replacing(self._wave)) if self._wave else ""
             self._log = stack.enter_context(tempfile.TemporaryFile("a+b", buffering=0))
@@ -182,7 +185,7 @@ class Simulator:
         """Every register, net and RAM word by its path, with all the core's inputs at rest."""
         if not self._state:
             raise InputError("dump needs Simulator(design, state=True)")
-        self._send(_DUMP)
+        self._send(DUMP)
         values = {}
         while path := self._bytes().decode():
             size, data = self._word(), self._bytes()

@@ -4,29 +4,25 @@ import itertools
 import os
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from random import Random
 
 from .. import progress
-from ..design import Design, DesignLike, as_design
-from ..errors import InputError
+from ..design import DesignLike, as_design
 from ..report import Report
-from ..schemes import Job, ParameterSet
+from ..schemes import Job
 from ..sim import Outcome, Simulator, Stimulus, Trace
-from ..vectors.model import Case
 from ..vectors.suites import Loop, suites
 from .cases import (
     Failure,
     Runner,
     at_least_one,
     check_wave,
-    known_answers,
-    runnable,
     save_wave,
     simulation_tools,
 )
+from .workload import own_cases, random_cases
 
 
 @dataclass(frozen=True)
@@ -107,9 +103,9 @@ def run_bench(
     )
     if suite:
         runs = runs or (loop.runs if loop else suite.bench_runs)
-        cases = _random_cases(chosen, seed, loop)
+        cases = random_cases(chosen, seed, loop)
     else:
-        own = _own_cases(design, chosen)
+        own = own_cases(design, chosen)
         runs, cases = runs or len(own), itertools.cycle(own)
 
     seen: dict[str, list[tuple[Trace, dict[str, int]]]] = defaultdict(list)
@@ -150,24 +146,6 @@ def run_bench(
         failures=[failure] if failure else [],
         tools=simulation_tools(),
     )
-
-
-def _random_cases(chosen: ParameterSet, seed: int, loop: Loop | None) -> Iterator[Case]:
-    random, suite = Random(seed), suites()[chosen.name]
-    for run in itertools.count():
-        if loop and run >= suite.bench_runs:
-            yield Case(f"run {run}", "", chosen.name, (loop.sample(chosen, random),))
-        else:
-            yield Case(f"run {run}", "", chosen.name, tuple(suite.sample(chosen, random)))
-
-
-def _own_cases(design: Design, chosen: ParameterSet) -> list[Case]:
-    """A scheme of the user's own has no reference to check random inputs with."""
-    files = known_answers(design, chosen.name, None)
-    cases = [case for file in files for case in file.cases if runnable(design, case)]
-    if not cases:
-        raise InputError(f"{design.path}: scheme.known_answers: no case can run on {chosen.name}")
-    return cases
 
 
 def _summary(jobs: Sequence[tuple[Trace, dict[str, int]]]) -> OperationResult:

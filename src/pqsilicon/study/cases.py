@@ -19,6 +19,7 @@ from ..vectors.model import Answers, Case, Step, VectorFile, first_difference
 from ..vectors.suites import suites
 
 _WAVE_JOBS = 10  # a Monte Carlo case has 100,000
+_KEPT_INSIDE = b"(kept inside)"  # stands for a field that the core does not show
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class Runner:
         outcome = self._simulator.run(job, replace(self._stimulus, seed=self.jobs))
         self.jobs += 1
         self._observe(job, outcome)
-        return outcome
+        kept = dict.fromkeys(self._simulator.design.kept_inside, _KEPT_INSIDE)
+        return replace(outcome, outputs={**outcome.outputs, **kept})
 
     def judge(self, source: str, case: Case) -> tuple[Answers, Failure | None]:
         """Run the steps that the design has, up to the first that fails."""
@@ -66,14 +68,25 @@ class Runner:
                 got = step.run(self)
             except CoreFault as fault:
                 return answers, Failure(*about, None, None, str(fault), isinstance(fault, Hung))
-            answers |= got
-            if step.expected is not None and (wrong := first_difference(got, step.expected)):
+            seen = {name: value for name, value in got.items() if value is not _KEPT_INSIDE}
+            answers |= seen
+            expected = {k: v for k, v in (step.expected or {}).items() if k in seen or k not in got}
+            if wrong := first_difference(seen, expected):
                 return answers, Failure(*about, wrong.field, wrong.byte, wrong.text)
         return answers, None
 
 
 def runnable(design: Design, case: Case) -> list[Step]:
-    return [s for s in case.steps if all(design.supports(case.set or "", op) for op in s.ops)]
+    """The steps whose operations the design has. One that needs a key which stays inside the core
+    runs only after a step of the same case has made that key."""
+    steps, unmade = [], set(design.kept_inside)
+    for step in case.steps:
+        if all(design.supports(case.set or "", op) for op in step.ops):
+            operations = [design.sets[case.set or ""].operations[op] for op in step.ops]
+            unmade -= {field for operation in operations for field in operation.outputs}
+            if not any(unmade.intersection(operation.inputs) for operation in operations):
+                steps.append(step)
+    return steps
 
 
 def known_answers(design: Design, set_name: str, limit: int | None) -> list[VectorFile]:

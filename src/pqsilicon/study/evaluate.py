@@ -1,24 +1,18 @@
 """The main job: known answers, then cycles and area, beside the peers'."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache as memoize
-from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
 
-from ..design import Design, DesignLike, as_design
-from ..files import read_bytes
+from ..design import DesignLike, as_design
 from ..flows import SynthReport, synthesize
 from ..report import Report
-from ..tools import cache
 from .bench import BenchReport, run_bench
-from .cases import check_wave, simulation_tools
+from .cases import check_wave
 from .kat import KatReport, run_kat
 from .peers import OUR_FLOW, Peer, peers_of
-
-Simulated = TypeVar("Simulated", KatReport, BenchReport)
+from .remember import remembered_bench, remembered_kat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +30,7 @@ class EvalReport(Report):
     design: str
     parameters: dict[str, int]
     set: str
+    departures: list[str]
     kat: KatReport
     bench: BenchReport | None = None
     synth: SynthReport | None = None
@@ -57,11 +52,12 @@ def evaluate(
     loaded = as_design(design)
     chosen = loaded.find_set(set)
     only = chosen.name if set else None
-    kat = _remembered(KatReport, loaded, only, lambda: run_kat(design=loaded, set=only))
+    kat = remembered_kat(loaded, only)
     report = EvalReport(
         design=loaded.name,
         parameters=dict(loaded.parameters),
         set=chosen.name,
+        departures=list(loaded.departures),
         kat=kat,
         comparison=[],
     )
@@ -72,7 +68,7 @@ def evaluate(
     if wave:
         bench = run_bench(loaded, chosen.name, wave=wave)
     else:
-        bench = _remembered(BenchReport, loaded, chosen.name, lambda: run_bench(loaded, set))
+        bench = remembered_bench(loaded, chosen.name)
     if not bench.ok:
         return replace(report, bench=bench)
     synth = synthesize(loaded)
@@ -102,36 +98,3 @@ def _area_time(core: Peer, ops: Sequence[str]) -> int | None:
     if core.area_kind != OUR_FLOW or core.lut is None or any(op not in core.cycles for op in ops):
         return None
     return round(core.lut * sum(core.cycles[op] for op in ops))
-
-
-def _remembered(
-    kind: type[Simulated], design: Design, set_name: str | None, run: Callable[[], Simulated]
-) -> Simulated:
-    """The result of the same RTL, manifest, tools and bench code, if it was a pass."""
-
-    class Failed(Exception):
-        pass
-
-    def compute(folder: Path) -> object:
-        report = run()
-        if not report.ok:
-            raise Failed(report)
-        return report.to_json()
-
-    answers = [[str(path), read_bytes(path)] for path in design.known_answers]
-    key = [kind.__name__, design.identity, answers, set_name, simulation_tools(), _own_code()]
-    try:
-        data, cached = cache.result("simulations", key, compute)
-    except Failed as failed:
-        report: Simulated = failed.args[0]
-        return report
-    return kind.from_json({**data, "cached": cached})
-
-
-@memoize
-def _own_code() -> str:
-    package = Path(__file__).parents[1]
-    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".cpp", ".h"))
-    return cache.fingerprint(
-        [*map(version, ("kyber-py", "dilithium-py")), *(path.read_bytes() for path in files)]
-    )

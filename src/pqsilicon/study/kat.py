@@ -251,7 +251,7 @@ class _Run:
             result.answered += 1
         else:
             result.passed += 1
-        return answer if len(steps) == len(case.steps) else None
+        return answer if len(steps) == len(case.steps) and not design.kept_inside else None
 
     def _compare_digest(
         self, file: VectorFile, result: SourceResult, answers: dict[str, Answers]

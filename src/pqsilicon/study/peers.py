@@ -144,7 +144,10 @@ _STANDARDISED: Mapping[str, str] = {
 }
 
 
+def standard_name(set_name: str) -> str:
+    return _STANDARDISED.get(set_name, set_name)
+
+
 def peers_of(set_name: str) -> list[Peer]:
     """The peers on this set, or on its counterpart before or after standardisation."""
-    level = _STANDARDISED.get(set_name, set_name)
-    return [peer for peer in PEERS if _STANDARDISED.get(peer.set, peer.set) == level]
+    return [peer for peer in PEERS if standard_name(peer.set) == standard_name(set_name)]

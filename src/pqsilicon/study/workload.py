@@ -9,14 +9,18 @@ from ..design import Design
 from ..errors import InputError
 from ..schemes import ParameterSet
 from ..vectors.model import Case
-from ..vectors.suites import suites
+from ..vectors.suites import Loop, suites
 from .cases import known_answers, runnable
 
 
-def random_cases(chosen: ParameterSet, seed: int) -> Iterator[Case]:
-    random, sample = Random(seed), suites()[chosen.name].sample
+def random_cases(chosen: ParameterSet, seed: int, loop: Loop | None = None) -> Iterator[Case]:
+    """With `loop`, the runs past the scheme's usual number are those of that operation alone."""
+    random, suite = Random(seed), suites()[chosen.name]
     for run in itertools.count():
-        yield Case(f"run {run}", "", chosen.name, tuple(sample(chosen, random)))
+        if loop and run >= suite.bench_runs:
+            yield Case(f"run {run}", "", chosen.name, (loop.sample(chosen, random),))
+        else:
+            yield Case(f"run {run}", "", chosen.name, tuple(suite.sample(chosen, random)))
 
 
 def own_cases(design: Design, chosen: ParameterSet) -> list[Case]:

@@ -16,7 +16,9 @@ from .install import Tool
 
 Arguments = Sequence[str | Path]
 
-_TELLING = re.compile(r"%Error|%Fatal|%Warning|\berror:|undefined reference|ld: ", re.IGNORECASE)
+_TELLING = re.compile(
+    r"%Error|%Fatal|%Warning|\berror:|undefined reference|ld: |Assertion `", re.IGNORECASE
+)
 
 
 def run(tool: Tool, arguments: Arguments, cwd: Path, explain: Callable[[str], str] = str) -> str:

@@ -61,9 +61,7 @@ def run_random_jobs(core, random, jobs):
         if case.status == Status.ACCEPT and random.random() < 0.4:
             # Only tr binds every bit of pk, and a given mu leaves tr out.
             loose = "pk" if "mu" in case.job.inputs else None
-            name = random.choice(
-                [n for n, data in case.job.inputs.items() if data and n != loose]
-            )
+            name = random.choice([n for n, data in case.job.inputs.items() if data and n != loose])
             value = case.job.inputs[name]
             changed = flipped(value, random.randrange(8 * len(value)))
             case = refused(case, Status.REJECT, **{name: changed})

@@ -14,6 +14,7 @@ from ...design.ports import job_ports
 from ...errors import AssertionFailed, InputError
 from ...flows.elaborate import arrays
 from ...report import Report
+from ...schemes import ParameterSet
 from ...spreadsheet import to_csv
 from ...tools import cache, install, process, verilator
 from ...tools.rtl import Rtl, Source
@@ -76,7 +77,7 @@ def export_design(
     }
     values |= _add_sources(bundle, design, values)
     testbench = _add_testbench(bundle, jobs, values)
-    _add_boards(bundle, jobs, values)
+    _add_boards(bundle, [job for job in jobs if _stands_alone(design, chosen, job)], values)
     _add_rams(bundle, design)
     for kind in ("sdc", "xdc"):
         bundle.render(f"constraints/{name}.{kind}", "constraints", values)
@@ -106,12 +107,15 @@ def export_design(
 
 def _add_sources(bundle: Bundle, design: Design, values: dict[str, Any]) -> dict[str, list[str]]:
     rtl = design.rtl
-    sources = bundle.add_sources("rtl", rtl.sources)
+    sources = bundle.add_sources("rtl", (s for s in rtl.sources if s.path not in design.models))
+    models = bundle.add_sources("models", (s for s in rtl.sources if s.path in design.models))
+    if models:
+        bundle.add("models.f", "\n".join([*models, ""]))
     sources.append(bundle.render(f"rtl/{values['top']}.sv", "top.sv", values))
     includes = [bundle.add(f"include/{file.path.name}", file.content) for file in rtl.includes]
     search = ["+incdir+include"] if includes else []
     bundle.add(f"{values['name']}.f", "\n".join([*search, *sources, ""]))
-    return {"sources": sources, "includes": includes, "models": []}
+    return {"sources": sources, "includes": includes, "models": models}
 
 
 def _add_testbench(bundle: Bundle, jobs: Sequence[StoredJob], values: dict[str, Any]) -> str:
@@ -123,6 +127,11 @@ def _add_testbench(bundle: Bundle, jobs: Sequence[StoredJob], values: dict[str, 
         "cycle_limit": _WIPE_CYCLES + 2 * max(job.cycles for job in jobs),
     }
     return bundle.render(f"tb/{values['name']}_tb.sv", "tb.sv", values | sizes)
+
+
+def _stands_alone(design: Design, chosen: ParameterSet, job: StoredJob) -> bool:
+    """Whether the job needs no key from an earlier one."""
+    return set(chosen.operations[job.op].inputs).isdisjoint(design.kept_inside)
 
 
 def _add_boards(bundle: Bundle, jobs: Sequence[StoredJob], values: dict[str, Any]) -> None:
@@ -149,7 +158,7 @@ def _add_rams(bundle: Bundle, design: Design) -> None:
 
 def _activity(bundle: Bundle, design: Design, testbench: str, values: dict[str, Any]) -> bytes:
     """Run the exported testbench on the exported sources."""
-    files = [*values["sources"], *values["models"], testbench]
+    files = [*values["models"], *values["sources"], testbench]
     sources = tuple(map(bundle.source, files))
     rtl = Rtl(f"{values['name']}_tb", sources, {}, design.rtl.includes)
     options = ["--trace-saif", "--no-trace-params"]

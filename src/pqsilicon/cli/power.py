@@ -1,0 +1,231 @@
+"""The power command: an estimate for a design, unless `measured` follows it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from ..rounding import figure
+from ..study.energy_model import EnergyModel
+from ..study.measured import MeasuredReport, Probe, measure_power
+from ..study.plots import check_plot
+from ..study.power import PowerReport, estimate_power
+from ..study.power_plots import plot_estimate, plot_measured
+from . import show
+from .commands import DesignName, Json, Params, Set, _finish, _load, app
+from .synth import DontUse, Liberty, Macros, choose_target
+from .terminal import line, note, table
+
+_BARS = " ▁▂▃▄▅▆▇█"
+_BARS_WIDE = 64
+
+
+class _EstimateByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        named = not args or args[0] in self.commands
+        return super().parse_args(ctx, args if named else ["estimate", *args])
+
+
+group = typer.Typer(cls=_EstimateByDefault, no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(
+    group, name="power", help="Estimate a design's power and energy, or work out measured ones."
+)
+
+Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a .svg, .pdf or .png plot.")]
+
+
+@group.command()
+def estimate(
+    design: DesignName,
+    set_name: Set = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="sky130hd|nangate45", help="By default sky130hd.")
+    ] = None,
+    mhz: Annotated[
+        float | None, typer.Option(metavar="F", help="The clock; by default the fastest.")
+    ] = None,
+    runs: Annotated[int, typer.Option(metavar="N", help="Runs of each operation.")] = 1,
+    seed: Annotated[int, typer.Option(metavar="N", help="Of the random inputs.")] = 0,
+    liberty: Liberty = None,
+    dont_use: DontUse = None,
+    macros: Macros = None,
+    plot: Plot = None,
+    param: Params = None,
+    as_json: Json = False,
+) -> None:
+    """Run jobs on the mapped netlist, and turn its activity into power and energy.
+
+    The word `estimate` can be left out. For traces from a scope, see `power measured --help`.
+    """
+    if plot:
+        check_plot(plot)
+    process = choose_target(target, "sky130hd", liberty, dont_use, macros)
+    report = estimate_power(_load(design, param), set_name, process, mhz=mhz, runs=runs, seed=seed)
+    if plot:
+        plot_estimate(report, plot)
+    _finish(report, as_json, _show)
+
+
+def _show(report: PowerReport) -> None:
+    about = f"{report.design} on {report.set}, {report.target} at {report.mhz:g} MHz"
+    show.heading(f"Power of {about}", report)
+    if report.mhz > report.fmax_mhz:
+        line(f"  The netlist meets timing only up to {report.fmax_mhz:g} MHz.", "yellow")
+    results = report.operations
+    rows = {
+        "energy, uJ": "energy_uj",
+        "cycles": "cycles",
+        "power, mW": "total_mw",
+        "  inside cells": "internal_mw",
+        "  switching nets": "switching_mw",
+        "  clock": "clock_mw",
+        "  RAM accesses": "memory_mw",
+        "  leakage": "static_mw",
+    }
+    _columns("", results, rows)
+    runs = min(result.runs for result in results.values())
+    note(f"Runs of each operation: {runs}. Every answer was checked on the netlist.")
+    if "sign" in results:
+        note("Signing's cycles differ from job to job; --runs gives a mean.")
+    note(f"Left out: {', '.join(report.left_out)}.")
+    if report.memory_kind:
+        note(f"The RAMs' figures are {report.memory_kind}.")
+    line()
+    _modules(report)
+    line()
+    line("Power over time", "bold")
+    peak = max(max(result.over_time.mw, default=0) for result in results.values())
+    for op, result in results.items():
+        line(f"  {op:<8}{_bars(result.over_time.mw, peak)}")
+    note(f"From command to status. A full bar is {figure(peak)} mW.")
+    line()
+    _models({op: result.model for op, result in results.items()})
+
+
+def _columns(title: str, columns: Mapping[str, object], rows: Mapping[str, str]) -> None:
+    cells = [
+        [label, *(figure(getattr(column, name)) for column in columns.values())]
+        for label, name in rows.items()
+    ]
+    table([title, *columns], cells)
+
+
+def _modules(report: PowerReport) -> None:
+    columns = [
+        show.module_rows({name: part.energy_uj for name, part in result.by_module.items()}, 2)
+        for result in report.operations.values()
+    ]
+    energies = [{path: energy for path, _, energy in column} for column in columns]
+    rows = [[name, *(figure(each[path]) for each in energies)] for path, name, _ in columns[0]]
+    table(["energy by module, uJ", *report.operations], rows)
+
+
+def _bars(series: Sequence[float], peak: float) -> str:
+    picked = [series[len(series) * at // _BARS_WIDE] for at in range(_BARS_WIDE if series else 0)]
+    return "".join(_BARS[max(0, round(value / peak * (len(_BARS) - 1)))] for value in picked)
+
+
+def _models(models: Mapping[str, EnergyModel]) -> None:
+    rows = {
+        "delta, mW/MHz": "delta_mw_per_mhz",
+        "p_static, mW": "static_mw",
+        "least energy, uJ": "min_energy_uj",
+        "leakage is half at, MHz": "crossover_mhz",
+        "and under a tenth above, MHz": "leakage_negligible_mhz",
+    }
+    _columns("p = delta * f + p_static", models, rows)
+
+
+def _column(role: str) -> Any:
+    return typer.Option(metavar="COLUMN", help=f"The heading of the {role}.")
+
+
+@group.command()
+def measured(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE.csv...", help="Traces, or tables of power by frequency."),
+    ],
+    mhz: Annotated[
+        list[float] | None,
+        typer.Option(metavar="F", help="Each trace's clock, unless its name has it, as 50MHz."),
+    ] = None,
+    volts: Annotated[float | None, typer.Option(metavar="V", help="The supply.")] = None,
+    shunt_ohms: Annotated[
+        float | None, typer.Option(metavar="R", help="Where the signal is a voltage.")
+    ] = None,
+    gain: Annotated[float, typer.Option(metavar="G", help="Of the shunt's amplifier.")] = 1,
+    calibration: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Known loads, and what was read at each.")
+    ] = None,
+    degree: Annotated[int, typer.Option(metavar="N", help="Of the calibration's polynomial.")] = 2,
+    drop: Annotated[
+        int | None, typer.Option(metavar="N", help="Runs to drop; by default the unsettled ones.")
+    ] = None,
+    cycles: Annotated[float | None, typer.Option(metavar="N", help="Of one run.")] = None,
+    estimate: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A table of power by frequency, or `power --json`."),
+    ] = None,
+    op: Annotated[
+        str | None, typer.Option("--op", metavar="OP", help="The estimate's operation.")
+    ] = None,
+    time: Annotated[str | None, _column("time")] = None,
+    signal: Annotated[str | None, _column("current, or the shunt's voltage")] = None,
+    trigger: Annotated[str | None, _column("trigger")] = None,
+    supply: Annotated[str | None, _column("supply's voltage")] = None,
+    plot: Plot = None,
+    as_json: Json = False,
+) -> None:
+    """Work out an operation's power and energy from a scope's or an ADC's traces."""
+    if plot:
+        check_plot(plot)
+    columns = {"time": time, "signal": signal, "trigger": trigger, "supply": supply}
+    report = measure_power(
+        files,
+        Probe(volts=volts, shunt_ohms=shunt_ohms, gain=gain, **columns),
+        mhz=mhz or (),
+        cycles=cycles,
+        calibration=calibration,
+        degree=degree,
+        drop=drop,
+        estimate=estimate,
+        op=op,
+    )
+    if plot:
+        plot_measured(report, plot)
+    _finish(report, as_json, _show_measured)
+
+
+def _show_measured(report: MeasuredReport) -> None:
+    line("Power and energy, from your measurements", "bold")
+    columns = {
+        "MHz": "mhz",
+        "runs used": "runs_used",
+        "dropped": "runs_dropped",
+        "idle, mW": "idle_mw",
+        "power, mW": "power_mw",
+        "spread, mW": "spread_mw",
+        "run, us": "latency_us",
+        "energy, uJ": "energy_uj",
+    }
+    rows = [
+        [Path(each.file).name, *(figure(getattr(each, name), 4) for name in columns.values())]
+        for each in report.measurements
+    ]
+    table(["file", *columns], rows)
+    for each in report.measurements:
+        for warning in each.warnings:
+            line(f"{each.file}: {warning}", "yellow")
+    if fitted := report.calibration:
+        note(
+            f"Calibrated; the fit misses a known load by {fitted.worst_residual_ma:.2g} mA at most."
+        )
+    named = {"measured": report.model, "estimate": report.estimate}
+    if models := {name: model for name, model in named.items() if model}:
+        line()
+        _models(models)
+    if report.estimate_source:
+        note(f"The estimate is {report.estimate_source}.")

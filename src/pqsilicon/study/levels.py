@@ -1,0 +1,27 @@
+"""What sets of different schemes are compared by: security level, and bytes sent."""
+
+from ..schemes import ParameterSet
+
+# NIST's security categories. A scheme can also state its own, as the symbol `level`.
+_SETS_BY_LEVEL = {
+    1: ("ML-KEM-512", "Kyber512", "LightSaber", "Falcon-512"),
+    2: ("ML-DSA-44", "Dilithium2"),
+    3: ("ML-KEM-768", "Kyber768", "Saber", "ML-DSA-65", "Dilithium3"),
+    5: ("ML-KEM-1024", "Kyber1024", "FireSaber", "ML-DSA-87", "Dilithium5", "Falcon-1024"),
+}
+LEVELS = {name: level for level, names in _SETS_BY_LEVEL.items() for name in names}
+
+
+def level_of(chosen: ParameterSet) -> int | None:
+    return chosen.symbols.get("level", LEVELS.get(chosen.name))
+
+
+def bytes_sent(chosen: ParameterSet) -> int | None:
+    """The public key, and the ciphertext or the signature."""
+    if encaps := chosen.operations.get("encaps"):
+        fields = (*encaps.inputs[:1], *encaps.outputs[:1])
+    elif verify := chosen.operations.get("verify"):
+        fields = verify.inputs
+    else:
+        return None
+    return sum(chosen.sizes[field] or 0 for field in fields) or None

@@ -1,0 +1,69 @@
+"""What `power measured` takes and gives."""
+
+from dataclasses import dataclass
+
+from ...errors import InputError
+from ...report import Report
+from ..energy_model import EnergyModel
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probe:
+    """How the traces were taken. A column is named only where its heading does not tell."""
+
+    volts: float | None = None
+    """The supply, where the traces have no column for it."""
+    shunt_ohms: float | None = None
+    gain: float = 1
+    time: str | None = None
+    signal: str | None = None
+    trigger: str | None = None
+    supply: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("volts", "shunt_ohms", "gain"):
+            require_positive(name.replace("_", " "), getattr(self, name))
+
+
+def require_positive(name: str, value: float | None) -> None:
+    if value is not None and not 1e-12 < value < 1e12:
+        raise InputError(f"{name} should be a number above zero, not {value:g}")
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The true mA are the sum of `coefficients[n]` times the nth power of the mA that were read."""
+
+    coefficients: list[float]
+    worst_residual_ma: float
+    range_ma: tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measurement:
+    """At one clock. `spread_mw` is the standard deviation among the runs that were used, and
+    `run_mw` holds every run, the dropped ones too."""
+
+    file: str
+    mhz: float | None
+    power_mw: float
+    latency_us: float | None
+    energy_uj: float | None
+    spread_mw: float | None = None
+    idle_mw: float | None = None
+    runs_used: int | None = None
+    runs_dropped: int | None = None
+    run_mw: list[float]
+    warnings: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeasuredReport(Report):
+    """`model` needs two clocks or more. `estimate` is the line to set beside it."""
+
+    kind: str = "measured"
+    measurements: list[Measurement]
+    calibration: Calibration | None
+    model: EnergyModel | None
+    estimate: EnergyModel | None
+    estimate_source: str | None

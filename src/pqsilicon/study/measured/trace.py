@@ -1,0 +1,157 @@
+"""One trace: finding its runs by the trigger, and the power of those that have settled."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.polynomial.polynomial import polyval
+from numpy.typing import NDArray
+
+from ...errors import InputError
+from .calibration import amperes
+from .reports import Calibration, Measurement, Probe
+from .sheet import Column, Sheet
+
+Floats = NDArray[np.float64]
+Run = tuple[float, float]  # its start and end, in seconds
+
+_SETTLED = 0.005  # of the final power
+_FEWEST_SAMPLES = 10  # in a run; fewer get a warning
+
+
+@dataclass(frozen=True)
+class _Samples:
+    """Each sample holds until the next one."""
+
+    seconds: Floats
+    read_ma: Floats
+    mw: Floats
+    trigger: Floats
+
+
+def reduce_trace(
+    sheet: Sheet,
+    probe: Probe,
+    calibration: Calibration | None,
+    mhz: float | None,
+    cycles: float | None,
+    drop: int | None,
+) -> Measurement:
+    samples, warnings = _read(sheet, probe, calibration), []
+    seconds = samples.seconds
+    spent = np.concatenate([[0], np.cumsum(samples.mw[:-1] * np.diff(seconds))])
+
+    def power(runs: list[Run]) -> Floats:
+        start, end = np.transpose(runs)
+        mean: Floats = np.diff(np.interp([start, end], seconds, spent), axis=0)[0] / (end - start)
+        return mean
+
+    pulses = _pulses(seconds, samples.trigger)
+    if not pulses:
+        raise InputError(f"{sheet.path}: the trigger never rises and falls again")
+    expected = cycles / mhz / 1e6 if cycles and mhz else None
+    runs = [run for pulse in pulses for run in _split(pulse, expected, len(seconds))]
+    used: list[Run] = []
+    for burst in _bursts(runs):
+        unsettled = _unsettled(power(burst)) if drop is None else drop
+        used += burst[unsettled:]
+        if drop is None and len(burst) - unsettled < max(3, len(burst) / 3):
+            warnings.append("too few runs are level to show that the supply settled; record more")
+    if not used:
+        raise InputError(f"{sheet.path}: no run is left of its {len(runs)} after dropping {drop}")
+
+    lengths, powers = np.diff(used)[:, 0], power(used)
+    latency, mean = float(lengths.mean()), float(np.average(powers, weights=lengths))
+    if mean <= 0:
+        raise InputError(f"{sheet.path}: its power is {mean:.3g} mW; is the probe reversed?")
+    if expected and abs(latency / expected - 1) > 0.05:
+        warnings.append(f"a run lasts {latency / expected:.2f} times its cycles at this clock")
+    if latency < _FEWEST_SAMPLES * np.median(np.diff(seconds)):
+        warnings.append(f"a run has fewer than {_FEWEST_SAMPLES} samples")
+    if calibration:
+        level = samples.read_ma[(seconds >= used[0][0]) & (seconds < used[-1][1])].mean()
+        if not calibration.range_ma[0] <= level <= calibration.range_ma[1]:
+            warnings.append(f"the current of {level:.3g} mA is outside the calibrated loads")
+    before = samples.mw[seconds < pulses[0][0]]
+    is_idle = len(before) >= _FEWEST_SAMPLES and pulses[0][0] - seconds[0] > latency / 2
+    return Measurement(
+        file=str(sheet.path),
+        mhz=mhz,
+        power_mw=mean,
+        latency_us=latency * 1e6,
+        energy_uj=mean * latency * 1000,
+        spread_mw=float(powers.std(ddof=1)) if len(used) > 1 else None,
+        idle_mw=float(before.mean()) if is_idle and _starts_low(samples, len(before)) else None,
+        runs_used=len(used),
+        runs_dropped=len(runs) - len(used),
+        run_mw=power(runs).tolist(),
+        warnings=list(dict.fromkeys(warnings)),
+    )
+
+
+def _starts_low(samples: _Samples, count: int) -> bool:
+    trigger = samples.trigger
+    return bool((trigger[:count] < (trigger.min() + trigger.max()) / 2).mean() > 0.99)
+
+
+def _read(sheet: Sheet, probe: Probe, calibration: Calibration | None) -> _Samples:
+    time = sheet.need("time", probe.time, "time", "t", "x", advice="; name it with --time")
+    trigger = sheet.need("trigger", probe.trigger, "trigger", "trig", advice="; use --trigger")
+    supply = sheet.find("supply", probe.supply, "supply", "vcc", "vccint", "vdd")
+    signal = sheet.find("current", probe.signal, "current", "i", "shunt", "vshunt", "sense")
+    signal = signal or _only_other(sheet, time, trigger, supply)
+    if supply == signal or (probe.volts and not probe.supply):
+        supply = None
+    if not (supply or probe.volts):
+        raise InputError(f"{sheet.path}: it has no column for the supply, so give --volts")
+    columns, lines = sheet.read([time, signal, trigger, *([supply] if supply else [])])
+    seconds, read, high, *rail = map(np.array, columns)
+    seconds *= sheet.scale(time, "s") if time.unit else 1
+    if len(late := np.flatnonzero(np.diff(seconds) <= 0)):
+        raise InputError(f"{sheet.path}: line {lines[late[0] + 1]}: the time does not go forward")
+    read_ma = read * amperes(sheet, signal, probe) * 1000
+    true_ma = polyval(read_ma, calibration.coefficients) if calibration else read_ma
+    volts = rail[0] * (sheet.scale(supply, "V") if supply.unit else 1) if supply else probe.volts
+    return _Samples(seconds, read_ma, true_ma * volts, high)
+
+
+def _only_other(sheet: Sheet, *taken: Column | None) -> Column:
+    rest = [column for column in sheet.columns if column not in taken]
+    if len(rest) != 1:
+        raise sheet.error("no column is named for the current or the shunt; use --signal")
+    return rest[0]
+
+
+def _pulses(seconds: Floats, trigger: Floats) -> list[Run]:
+    """The whole pulses. An edge has to cross the middle third of the swing, so noise makes none."""
+    low, swing = trigger.min(), np.ptp(trigger)
+    is_high = trigger > low + swing * 2 / 3
+    clear = np.flatnonzero(is_high | (trigger < low + swing / 3))
+    if len(clear) < len(trigger) * 2 / 3:  # noise, not two levels
+        return []
+    edges = clear[1:][np.diff(is_high[clear])]
+    edges = edges[1:] if len(edges) and not is_high[edges[0]] else edges
+    return list(zip(seconds[edges[::2]].tolist(), seconds[edges[1::2]].tolist(), strict=False))
+
+
+def _split(pulse: Run, expected: float | None, most: int) -> list[Run]:
+    """A slow ADC misses the gaps between runs, which their known length makes up for."""
+    count = min(max(round((pulse[1] - pulse[0]) / expected), 1), most) if expected else 1
+    return list(pairwise(np.linspace(*pulse, count + 1).tolist()))
+
+
+def _bursts(runs: list[Run]) -> Iterator[list[Run]]:
+    """After a long pause the capacitors have to settle again."""
+    gaps = np.array([after[0] - before[1] for before, after in pairwise(runs)])
+    long = max(np.median(np.diff(runs)) / 2, 3 * np.median(gaps)) if len(gaps) else 0
+    for start, end in pairwise([0, *(np.flatnonzero(gaps > long) + 1).tolist(), len(runs)]):
+        yield runs[start:end]
+
+
+def _unsettled(powers: Floats) -> int:
+    """How many runs come before the first that has the last quarter's power, within the noise."""
+    tail = powers[-max(len(powers) // 4, 1) :]
+    noise = np.median(np.abs(np.diff(powers, 2))) / 1.65 if len(powers) >= 8 else 0
+    near = np.abs(powers - tail.mean()) <= max(_SETTLED * abs(tail.mean()), noise)
+    return int(near.argmax()) if near.any() else len(powers) - len(tail)

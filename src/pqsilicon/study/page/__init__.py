@@ -1,0 +1,99 @@
+"""The results of sweeps as one HTML page that works offline."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+
+from ... import extras
+from ...errors import InputError
+from ...files import check_writable, write_text
+from ...report import Report
+from ...rounding import figure
+from ..export.bundle import Bundle
+from ..sweep import read_results
+from . import entries
+from .figures import Figure, draw_all
+from .tables import make_tables
+
+__all__ = ["PageReport", "write_report"]
+
+StrPath = str | os.PathLike[str]
+
+_SIGNATURE = b'<meta name="generator" content="pqsilicon '
+_MARKS = {entries.HERE: "here", entries.PEER: "peer", entries.PUBLISHED: "published"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageReport(Report):
+    out: str
+    points: int
+    failed: int
+    figures: list[str]
+    tables: list[str]
+
+
+def write_report(
+    results: StrPath | Iterable[StrPath],
+    out: StrPath,
+    *,
+    op: str | None = None,
+    assets: StrPath | None = None,
+    force: bool = False,
+) -> PageReport:
+    """Write the page, and to the folder `assets` each figure and table as a file of its own.
+
+    `op` is the operation whose latency the figures show. An earlier page at `out` is replaced,
+    and anything else only with `force`.
+    """
+    extras.need("matplotlib", "A report")
+    page = Path(out)
+    check_writable(page)
+    if page.exists() and not force and _SIGNATURE not in page.read_bytes()[:400]:
+        raise InputError(f"{page}: it is there and is not a report; --force replaces it")
+    paths = [results] if isinstance(results, str | os.PathLike) else results
+    sweeps = [read_results(Path(path)) for path in paths]
+    points = list({point.id: point for sweep in sweeps for point in sweep.points}.values())
+    if not points:
+        raise InputError("the results hold no point yet")
+    ours, others = entries.ours(points), entries.others()
+    known = dict.fromkeys(name for entry in ours for name in entry.cycles)
+    if op and op not in known:
+        raise InputError(f"no point has the operation {op!r}; they have {', '.join(known)}")
+
+    figures, tables = list(draw_all(ours, others, op)), list(make_tables(ours, others))
+    sections: dict[str, list[Figure]] = {}
+    for each in figures:
+        sections.setdefault(each.section, []).append(each)
+    failed = [point for point in points if point.status != "ok"]
+    unfinished = sum(max(sweep.planned - len(sweep.points), 0) for sweep in sweeps)
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
+    )
+    templates.filters["figure"] = figure
+    html = templates.get_template("page.html.j2").render(
+        version=version("pqsilicon"),
+        title="; ".join(dict.fromkeys(sweep.title for sweep in sweeps)),
+        passed=len(points) - len(failed),
+        planned=len(points) + unfinished,
+        unfinished=unfinished,
+        failed=failed,
+        departures={point.design: point.departures for point in points if point.departures},
+        sections=sections,
+        tables=tables,
+        marks=_MARKS,
+        tools=sorted({(k, v.partition(" (")[0]) for p in points for k, v in p.tools.items()}),
+        sources=sorted({source for point in points for source in point.sources.items()}),
+    )
+    bundle = Bundle()
+    svgs = [bundle.add(f"{each.name}.svg", each.svg + "\n") for each in figures]
+    texs = [bundle.add(f"{each.name}.tex", each.latex) for each in tables]
+    if assets:
+        bundle.write(Path(assets), force)
+    write_text(page, html.encode(errors="replace").decode())
+    return PageReport(
+        out=str(page), points=len(points), failed=len(failed), figures=svgs, tables=texs
+    )

@@ -1,0 +1,151 @@
+"""A study file, and the tasks that it stands for."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from ...design import Design, built_in, load_design
+from ...errors import InputError
+from ...files import read_bytes
+from ...flows import TARGETS, Process, find_target, load_process
+from ...flows.ecp5 import TIME_LIMIT
+from ...schemes import match_name
+from ...tomlfile import Table, error_at, read_model
+from ...tools import cache
+from .point import Settings, Task
+
+FORMAT = 1
+MOST_POINTS = 100_000
+
+_ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+
+Names = Annotated[list[str], Field(min_length=1), _ONE_OR_MORE]
+Count = Annotated[int, Field(ge=1)]
+
+
+def _entry(value: Any) -> Any:
+    return {"design": value} if isinstance(value, str) else value
+
+
+class _Entry(Table):
+    design: str
+    parameters: dict[str, Annotated[list[int], Field(min_length=1), _ONE_OR_MORE]] = {}
+    sets: Names | None = None
+    targets: Names | None = None
+
+
+class _Process(Table):
+    liberty: Names | None = None
+    base: str | None = None
+    dont_use: Names | None = None
+    macros: str | None = None
+
+
+class _Study(Table):
+    format: int
+    title: str | None = None
+    designs: Annotated[list[Annotated[_Entry, BeforeValidator(_entry)]], Field(min_length=1)]
+    sets: Names | None = None
+    targets: Names = ["xc7"]
+    processes: dict[str, _Process] = {}
+    limit: Count | None = None
+    runs: Count | None = None
+    power: bool = True
+    mhz: Annotated[float, Field(ge=1e-6, le=1e6)] | None = None
+    time_limit: Annotated[float, Field(gt=0, le=1e6)] = TIME_LIMIT
+
+
+def read_study(path: Path) -> tuple[str, list[Task]]:
+    """The study's title and its tasks. All that can be checked without a tool has been."""
+    return _Planner(path, read_model(path, _Study, "a study", FORMAT)).plan()
+
+
+class _Planner:
+    def __init__(self, path: Path, study: _Study) -> None:
+        self._path, self._study = path, study
+        self._targets: dict[str, tuple[str | Process, str]] = {}
+        self._unused_sets = dict.fromkeys(study.sets or ())
+
+    def plan(self) -> tuple[str, list[Task]]:
+        study, tasks = self._study, dict[str, Task]()
+        settings = Settings(study.limit, study.runs, study.power, study.mhz, study.time_limit)
+        for index, entry in enumerate(study.designs):
+            own = ("designs", index) if entry.targets else ()
+            targets = [self._target(name, own) for name in entry.targets or study.targets]
+            designs, before = list(self._designs(index, entry)), len(tasks)
+            for design, names in zip(designs, self._sets(index, entry, designs), strict=True):
+                answers = tuple(map(read_bytes, design.known_answers))
+                for name, (target, identity) in itertools.product(names, targets):
+                    task = Task(design, answers, name, target, identity, settings)
+                    tasks[task.blank.id] = task
+            if len(tasks) > MOST_POINTS:
+                raise InputError(f"{self._path}: it has more than {MOST_POINTS:,} points")
+            if len(tasks) == before and not any(self._sets(index, entry, designs)):
+                cause = f"{designs[0].name} has none of the study's sets"
+                raise error_at(self._path, ["designs", index], cause)
+        if self._unused_sets:
+            raise error_at(self._path, ["sets"], f"no design has {next(iter(self._unused_sets))!r}")
+        return study.title or self._path.stem, list(tasks.values())
+
+    @contextmanager
+    def _at(self, *place: str | int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise error_at(self._path, place, str(error)) from None
+
+    def _file(self, name: str) -> Path:
+        return self._path.parent / name.replace("\\", "/")
+
+    def _designs(self, index: int, entry: _Entry) -> Iterator[Design]:
+        known = entry.design.lower() in built_in()
+        source = entry.design if known else self._file(entry.design)
+        with self._at("designs", index):
+            if math.prod(map(len, entry.parameters.values())) > MOST_POINTS:
+                raise InputError(f"it has more than {MOST_POINTS:,} points")
+            for values in itertools.product(*entry.parameters.values()):
+                yield load_design(source, dict(zip(entry.parameters, values, strict=True)))
+
+    def _sets(self, index: int, entry: _Entry, designs: list[Design]) -> list[list[str]]:
+        """For each choice of parameters, the wanted sets that it has."""
+        wanted = entry.sets or self._study.sets
+        if not wanted:
+            return [[design.default_set] for design in designs]
+        for name in wanted:
+            if any(match_name(name, design.sets) for design in designs):
+                self._unused_sets.pop(name, None)
+            elif entry.sets:
+                with self._at("designs", index, "sets"):
+                    designs[0].find_set(name)
+        return [[s for name in wanted if (s := match_name(name, d.sets))] for d in designs]
+
+    def _target(self, name: str, entry: tuple[str | int, ...]) -> tuple[str | Process, str]:
+        if name not in self._targets:
+            processes: Mapping[str, _Process] = self._study.processes
+            if name in processes:
+                with self._at("processes", name):
+                    target: str | Process = self._process(name, processes[name])
+            else:
+                with self._at(*entry, "targets"):
+                    target = find_target(name)
+            identity = target if isinstance(target, str) else target.identity
+            self._targets[name] = target, cache.fingerprint(identity)
+        return self._targets[name]
+
+    def _process(self, name: str, own: _Process) -> Process:
+        if name.lower() in TARGETS:
+            raise InputError("this is a built-in target's name")
+        if bool(own.liberty) == bool(own.base):
+            raise InputError("it needs either liberty or base")
+        process = load_process(
+            own.base or name,
+            liberty=map(self._file, own.liberty or ()),
+            dont_use=own.dont_use or (),
+            macros=self._file(own.macros) if own.macros else None,
+        )
+        return Process(name, process.files(), process.dont_use, process.macros)

@@ -1,0 +1,126 @@
+"""A sweep's folder: a file for each point as it ends, and all of them as JSON and as CSV."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import filelock
+from pydantic import TypeAdapter, ValidationError
+
+from ...errors import InputError
+from ...files import read_text, write_text
+from ...report import SCHEMA, Report
+from ...spreadsheet import to_csv
+from ...tomlfile import error_at, first_fault
+from .point import AREA_FIGURES, Point
+
+_JSON, _CSV, _POINTS = "results.json", "results.csv", "points"
+_POINT = TypeAdapter(Point)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SweepReport(Report):
+    """`points` holds those of the `planned` points that have ended, of which `reused` ended in an
+    earlier run."""
+
+    kind: str = "sweep"
+    title: str
+    planned: int
+    reused: int = 0
+    points: list[Point]
+
+    @property
+    def ok(self) -> bool:
+        return all(point.status == "ok" for point in self.points)
+
+
+def read_results(path: Path) -> SweepReport:
+    """From a sweep's folder, or from its JSON file."""
+    file = path / _JSON if path.is_dir() else path
+    if not file.exists():
+        raise InputError(f"{file}: there is no such file; `sweep --out` makes one")
+    try:
+        data = json.loads(read_text(file))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file}: this is not valid JSON: {error}") from None
+    if not isinstance(data, dict) or data.get("kind") != "sweep":
+        raise InputError(f"{file}: it does not hold a sweep's results")
+    if data.get("schema") != SCHEMA:
+        cause = f"it is {data.get('schema')!r}, and this release reads schema {SCHEMA}"
+        raise error_at(file, ["schema"], cause)
+    try:
+        return SweepReport.from_json(data)
+    except ValidationError as invalid:
+        raise error_at(file, *first_fault(invalid, "a result")) from None
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def passed(self, blank: Point) -> Point | None:
+        """The point, if an earlier run measured it. One that failed is tried again."""
+        try:
+            data = json.loads((self._folder / _POINTS / f"{blank.id}.json").read_bytes())
+            point = _POINT.validate_python(data)
+        except (OSError, ValueError):
+            return None
+        return point if point.status == "ok" and point.id == blank.id else None
+
+    def keep(self, point: Point) -> None:
+        text = json.dumps({"schema": SCHEMA, **asdict(point)})
+        write_text(self._folder / _POINTS / f"{point.id}.json", text)
+
+    def publish(self, report: SweepReport) -> None:
+        write_text(self._folder / _JSON, json.dumps(report.to_json(), indent=1) + "\n")
+        write_text(self._folder / _CSV, _as_csv(report.points))
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    """One sweep at a time, in a folder where it replaces nothing but a sweep's own results."""
+    ours = (folder / _POINTS / ".sweep").exists()
+    for name in () if ours else (_JSON, _CSV):
+        if (folder / name).exists():
+            raise InputError(f"{folder / name}: no sweep here wrote it; choose another folder")
+    try:
+        (folder / _POINTS).mkdir(parents=True, exist_ok=True)
+        (folder / _POINTS / ".sweep").touch()
+        lock = filelock.FileLock(folder / _POINTS / ".running").acquire(timeout=0)
+    except filelock.Timeout:
+        raise InputError(f"{folder}: another sweep is writing to it") from None
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write it: {error.strerror}") from None
+    with lock:
+        yield Store(folder)
+
+
+def _as_csv(points: Sequence[Point]) -> str:
+    rows = [
+        {
+            "schema": SCHEMA,
+            "design": point.design,
+            "parameters": " ".join(f"{name}={value}" for name, value in point.parameters.items()),
+            **{name: getattr(point, name) for name in ("set", "level", "target", "status")},
+            **{name: getattr(point, name) for name in ("known_answers", "area_kind", "mhz")},
+            **{name: point.area[name] for name in AREA_FIGURES if name in point.area},
+            **{f"adapter_{name}": value for name, value in (point.adapter or {}).items()},
+            **{f"{op}_cycles": cycles for op, cycles in point.cycles.items()},
+            **{f"{op}_{key}": v for op, power in point.power.items() for key, v in power.items()},
+        }
+        for point in points
+    ]
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    return to_csv(
+        [*columns, "departures", "error", "id"],
+        (
+            [*(_cell(row.get(name)) for name in columns), "; ".join(p.departures), p.error, p.id]
+            for row, p in zip(rows, points, strict=True)
+        ),
+    )
+
+
+def _cell(value: object) -> object:
+    return f"{value:.10g}" if isinstance(value, float) else value

@@ -1,0 +1,109 @@
+"""Someone else's core: its adapter, its vendor models and its departures from the contract."""
+
+import re
+import shutil
+import struct
+
+import pytest
+from kyber_py.polynomials.polynomials import PolynomialRing
+
+from pqsilicon import InputError, ToolError, export_design, load_design, run_kat, synthesize
+from pqsilicon.flows import ecp5
+from pqsilicon.tools import verilator
+from support import NTT, TOY, VAULT, cli, cli_json, extending
+
+
+def test_the_examples_answers_are_the_standards_and_the_core_gives_them():
+    records = re.findall(r"f = (\w+)\nf_hat = (\w+)", NTT.with_suffix(".rsp").read_text())
+    for record in records:
+        f, f_hat = (list(struct.unpack("<256H", bytes.fromhex(text))) for text in record)
+        assert [c % 3329 for c in PolynomialRing()(f).to_ntt().coeffs] == f_hat
+    assert run_kat(design=NTT, stall=30).passed == len(records) == 3
+    verilator.lint(load_design(NTT).rtl)
+
+
+def test_eval_shows_the_adapter_apart_and_the_departures():
+    report = cli_json("eval", NTT)
+    synth = report["synth"]
+    # The adapter has a state of three bits, or of six in one-hot, and an index of eight.
+    assert synth["adapter"]["ff"] in (11, 14)
+    assert 0 < synth["adapter"]["lut"] < synth["lut"] / 3
+    assert (synth["adapter"]["bram36"], synth["bram36"]) == (0, 0.5)
+    assert "it ignores zeroize" in report["departures"]
+    text = cli("eval", NTT).stdout
+    assert "of which the adapter" in text
+    assert "Departs from the contract: its vendor blocks" in text
+
+
+def test_an_export_keeps_the_models_apart(tmp_path):
+    export_design(NTT, tmp_path, activity=False)
+    assert "acme" not in (tmp_path / "ntt.f").read_text()
+    assert (tmp_path / "models.f").read_text() == "models/acme_sdp_ram.v\n"
+    assert "u_core.words.contents,12,256,3072,1,1,clocked" in (tmp_path / "rams.csv").read_text()
+
+
+def test_a_key_that_stays_inside_is_checked_through_its_use(tmp_path):
+    report = run_kat(design=VAULT)
+    assert (report.passed, report.failed, report.skipped) == (2, 0, 1)
+    for name in ("vault.toml", "vault.sv"):
+        shutil.copy(VAULT.with_name(name), tmp_path)
+    answers = VAULT.with_suffix(".rsp").read_text()
+    for right, wrong, field in (("tag = 4D", "tag = 4E", "tag"), ("pub = BD", "pub = BE", "pub")):
+        (tmp_path / "vault.rsp").write_text(answers.replace(right, wrong))
+        assert [f.field for f in run_kat(design=tmp_path / "vault.toml").failures] == [field]
+    assert load_design(VAULT).departures == (
+        "key stays inside the core, so no cycles go to moving it",
+        "it checks no keys",
+    )
+    files = export_design(VAULT, tmp_path / "out", activity=False).files
+    assert [file for file in files if "_board_" in file and "pqs_" not in file] == [
+        "board/vault_board_keygen.sv"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('adapter.core = "other"', r"adapter\.core: no source has a module other"),
+        ('adapter.core = "toy"', "inside the top module"),
+        ('departures.kept_inside = ["key"]', r"kept_inside\[0\]: no operation makes key"),
+        ('departures.kept_inside = ["inverse"]', "output: inverse is under departures"),
+        ('models = ["ram.vhd"]', "models: ram.vhd is VHDL; convert it with ghdl"),
+    ],
+)
+def test_a_wrong_declaration_is_refused(tmp_path, text, complaint):
+    (tmp_path / "ram.vhd").touch()
+    with pytest.raises(InputError, match=complaint):
+        load_design(extending(tmp_path, TOY, text))
+
+
+@pytest.mark.parametrize("target", ["xc7", "ecp5", "nangate45"])
+def test_a_missing_model_shows_the_tools_complaint(tmp_path, target):
+    with pytest.raises(ToolError, match=r"ntt_core\.v:\d+.*unknown module 'acme_sdp_ram'"):
+        synthesize(extending(tmp_path, NTT, "models = []"), target)
+
+
+def test_ecp5_says_whether_it_routed():
+    report = cli_json("synth", VAULT, "--target", "ecp5")
+    assert (report["stage"], report["routed"], report["ff"] >= 20) == ("routed", True, True)
+    assert 50 < report["fmax_mhz"] < 1000
+    hurried = synthesize(load_design(VAULT, {"STYLE": 2}), "ecp5", time_limit=0.001)
+    assert (hurried.routed, hurried.fmax_mhz, hurried.stage) == (False, None, "synthesised")
+    assert hurried.lut > 0
+
+
+def test_only_the_frequency_after_routing_counts_as_routed():
+    placed = (
+        "Info: Max frequency for clock 'clk': 89.10 MHz (FAIL at 200.00 MHz)\nInfo: Routing..\n"
+    )
+    assert ecp5.read_log(placed) == {"stage": "placed", "routed": False, "fmax_mhz": 89.1}
+    assert ecp5.read_log(placed + "Info: Routing complete.\n")["stage"] == "placed"
+    routed = f"{placed}Info: Routing complete.\n{placed.replace('89.10', '71.50')}"
+    assert ecp5.read_log(routed) == {"stage": "routed", "routed": True, "fmax_mhz": 71.5}
+
+
+@pytest.mark.full
+def test_the_examples_study_runs_on_every_target(tmp_path):
+    points = cli_json("sweep", NTT.with_name("study.toml"), "--out", tmp_path)["points"]
+    assert [point["target"] for point in points] == ["xc7", "ecp5", "sky130hd", "nangate45"]
+    assert all(point["adapter"]["ff"] > 0 for point in points)
