@@ -15,6 +15,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pqsilicon lint
+	$(BIN)/pqsilicon lint --bus axi keccak
 
 test: lint
 	$(BIN)/pytest -n $(JOBS) -m "not full"

@@ -11,6 +11,7 @@ import typer
 from .. import progress
 from ..design import Design, built_in, list_designs, load_design
 from ..errors import CoreFault, InputError
+from ..host.top import on_bus
 from ..report import SCHEMA, Report
 from ..study.bench import run_bench
 from ..study.evaluate import evaluate
@@ -40,6 +41,9 @@ Wave = Annotated[
     typer.Option(
         metavar="FILE", help="Save a .vcd or .fst waveform of the first failure, or the first case."
     ),
+]
+Bus = Annotated[
+    str, typer.Option(metavar="stream|axi", help="The bare core, or the core in an AXI element.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
@@ -115,6 +119,7 @@ def kat(
         int | None, typer.Option(metavar="N", help="Run the first N cases of each group.")
     ] = None,
     stall: Annotated[int, typer.Option(metavar="PERCENT", help="Pause the streams at random.")] = 0,
+    bus: Bus = "stream",
     respond: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the core's answers to a prompt.")
     ] = None,
@@ -131,6 +136,7 @@ def kat(
         set=set_name,
         limit=limit,
         stall=stall,
+        bus=bus,
         respond=respond,
         wave=wave,
     )
@@ -157,11 +163,12 @@ def lint(
     designs: Annotated[
         list[str] | None, typer.Argument(metavar="[DESIGN]...", help=_DESIGN_HELP)
     ] = None,
+    bus: Bus = "stream",
     param: Params = None,
 ) -> None:
     """Check designs, or all built-in ones, with all of Verilator's warnings."""
     for name in designs or built_in():
-        design = _load(name, param)
+        design = on_bus(_load(name, param), bus)
         with progress.step(f"Linting {design.name}"):
             verilator.lint(design.rtl)
         terminal.line(f"{design.name}: no warnings")

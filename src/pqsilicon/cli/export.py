@@ -5,8 +5,12 @@ from typing import Annotated
 
 import typer
 
+from ..errors import InputError
+from ..host.system import is_axi
 from ..study.export import ExportReport, export_design
-from .commands import DesignName, Json, Params, Set, _finish, _load, app
+from ..study.export.axi import export_axi
+from .commands import Bus, DesignName, Json, Params, Set, _finish, _load, app
+from .system import AddrWidth, DataWidth, Elements, With, system_of
 from .terminal import line, note
 
 
@@ -18,12 +22,29 @@ def export(
     mhz: Annotated[float, typer.Option(metavar="F", help="The clock of the constraints.")] = 100,
     activity: Annotated[bool, typer.Option(help="Run the testbench, and write a SAIF.")] = True,
     force: Annotated[bool, typer.Option("--force", help="Replace files that differ.")] = False,
+    bus: Bus = "stream",
+    elements: Elements = None,
+    others: With = None,
+    addr_width: AddrWidth = None,
+    data_width: DataWidth = None,
+    fixed: Annotated[
+        str | None, typer.Option(metavar="OP", help="Fix the element to OP on --set, for TaPaSCo.")
+    ] = None,
     param: Params = None,
     as_json: Json = False,
 ) -> None:
     """Write sources, constraints, a testbench and project files for your own flow."""
     loaded = _load(design, param)
-    report = export_design(loaded, out, set_name, mhz=mhz, activity=activity, force=force)
+    if is_axi(bus):
+        job = (loaded.find_set(set_name).name, fixed) if fixed else None
+        system = system_of(loaded, others, elements, addr_width, data_width, job)
+        report = export_axi(system, out, set_name, mhz=mhz, force=force)
+    elif others or any(given is not None for given in (elements, addr_width, data_width, fixed)):
+        raise InputError(
+            "--elements, --with, --addr-width, --data-width and --fixed need --bus axi"
+        )
+    else:
+        report = export_design(loaded, out, set_name, mhz=mhz, activity=activity, force=force)
     _finish(report, as_json, _show)
 
 

@@ -56,7 +56,8 @@ def designs(summaries: Sequence[Mapping[str, Any]]) -> None:
 
 def kat(report: KatReport) -> None:
     stalls = f", stalled {report.stall}% of the time" if report.stall else ""
-    heading(f"Known answers{stalls}", report)
+    through = " through the driver and the AXI element" if report.bus == "axi" else ""
+    heading(f"Known answers{through}{stalls}", report)
     for source in report.sources:
         on = f" on {', '.join(source.designs)}" if source.designs else ""
         digest = f"; the published digest {source.digest}" if source.digest else ""

@@ -18,8 +18,9 @@ from ..flows import (
     synthesize,
 )
 from ..flows.ecp5 import TIME_LIMIT
+from ..host.top import on_bus
 from . import show
-from .commands import DesignName, Json, Params, _finish, _load, app
+from .commands import Bus, DesignName, Json, Params, _finish, _load, app
 from .terminal import line, note, table
 
 Liberty = Annotated[
@@ -63,12 +64,14 @@ def synth(
     time_limit: Annotated[
         float, typer.Option(metavar="SECONDS", help="For place and route on ecp5.")
     ] = TIME_LIMIT,
+    bus: Bus = "stream",
     param: Params = None,
     as_json: Json = False,
 ) -> None:
     """Estimate area and speed on an FPGA or in standard cells."""
     chosen = choose_target(target, "xc7", liberty, dont_use, macros)
-    _finish(synthesize(_load(design, param), chosen, time_limit=time_limit), as_json, _show)
+    wrapped = on_bus(_load(design, param), bus)
+    _finish(synthesize(wrapped, chosen, time_limit=time_limit), as_json, _show)
 
 
 def _show(report: AnyAreaReport) -> None:

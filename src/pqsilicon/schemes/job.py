@@ -17,6 +17,9 @@ class Status(IntEnum):
     BAD_PRIVATE_KEY = 0x0006
     ZEROIZED = 0x0007
     GAVE_UP = 0x0008
+    READ_ERROR = 0x0070  # this and the next two come from the AXI element
+    WRITE_ERROR = 0x0071
+    BAD_DESCRIPTOR = 0x0072
     ACCEPT = 0x7BA5
 
 

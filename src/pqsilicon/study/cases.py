@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from .. import progress
 from ..design import Design
 from ..errors import CoreFault, Hung, InputError
 from ..files import check_writable
-from ..schemes import Job
+from ..schemes import Answer, Job
 from ..sim import Outcome, Simulator, Stimulus
 from ..sim.build import wave_option
 from ..tools import install
@@ -40,19 +40,31 @@ class Failure:
         return f"{self.source}: {self.case}: {self.set} {self.operation}: {self.message}"
 
 
-class Runner:
+Given = TypeVar("Given", bound=Answer, covariant=True)
+
+
+class Bench(Protocol[Given]):
+    """A simulated design, bare or behind AXI."""
+
+    @property
+    def design(self) -> Design: ...
+
+    def run(self, job: Job, stimulus: Stimulus) -> Given: ...
+
+
+class Runner(Generic[Given]):
     """Gives each job its own stalls, and tells `observe` of every outcome."""
 
     def __init__(
         self,
-        simulator: Simulator,
+        simulator: Bench[Given],
         stimulus: Stimulus,
-        observe: Callable[[Job, Outcome], None] = lambda job, outcome: None,
+        observe: Callable[[Job, Given], None] = lambda job, outcome: None,
     ) -> None:
         self._simulator, self._stimulus, self._observe = simulator, stimulus, observe
         self.jobs = 0
 
-    def __call__(self, job: Job) -> Outcome:
+    def __call__(self, job: Job) -> Given:
         outcome = self._simulator.run(job, replace(self._stimulus, seed=self.jobs))
         self.jobs += 1
         self._observe(job, outcome)

@@ -12,12 +12,15 @@ from .. import progress
 from ..design import Design, DesignLike, as_design, list_designs
 from ..errors import InputError
 from ..files import check_writable, write_text
+from ..host.device import Device, DeviceBench
+from ..host.system import is_axi
 from ..report import Report
-from ..schemes import known_sets, match_name
+from ..schemes import Answer, known_sets, match_name
 from ..sim import Simulator, Stimulus
 from ..vectors import load, rsp
 from ..vectors.model import Answers, Case, VectorFile
 from .cases import (
+    Bench,
     Failure,
     Runner,
     at_least_one,
@@ -63,6 +66,7 @@ class KatReport(Report):
     skipped: int
     answered: int
     stall: int
+    bus: str = "stream"
     designs: dict[str, dict[str, int]]
     sources: list[SourceResult]
     failures: list[Failure]
@@ -81,18 +85,23 @@ def run_kat(
     set: str | None = None,
     limit: int | None = None,
     stall: int = 0,
+    bus: str = "stream",
     respond: StrPath | None = None,
     wave: StrPath | None = None,
 ) -> KatReport:
     """Run vector files or folders, or with no path the built-in known answers.
 
     With no `design`, each case goes to a built-in design that can run it. `wave` records the
-    first case that fails, or else the first case.
+    first case that fails, or else the first case. With `bus="axi"` the jobs go through the C
+    driver and the AXI element, and `stall` pauses the memory.
     """
     at_least_one("the limit", limit)
     stimulus = Stimulus.stalling(stall)
     response, waveform = (Path(path) if path else None for path in (respond, wave))
     check_wave(waveform)
+    axi = is_axi(bus)
+    if axi and waveform:
+        raise InputError("a waveform is of the bare core, so it needs the bus stream")
     designs = [as_design(design)] if design else list_designs()
     set_name = _find_set(designs, set)
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
@@ -106,7 +115,7 @@ def run_kat(
         _check_response(response, files)
 
     with ExitStack() as stack:
-        run = _Run(stack, stimulus)
+        run = _Run(stack, stimulus, axi)
         for file, candidates in work:
             answers = run.file(file, _chosen(file, set_name, limit), candidates)
             if response and file.respond and answers:
@@ -121,6 +130,7 @@ def run_kat(
         skipped=sum(source.skipped for source in run.sources),
         answered=sum(source.answered for source in run.sources),
         stall=stall,
+        bus="axi" if axi else "stream",
         designs={d.name: dict(d.parameters) for d in designs if d.name in run.runners},
         sources=run.sources,
         failures=run.failures,
@@ -188,9 +198,9 @@ def _why_nothing_ran(
 class _Run:
     """The tally, and a simulator for each design that keeps its state from case to case."""
 
-    def __init__(self, stack: ExitStack, stimulus: Stimulus) -> None:
-        self._stack, self._stimulus = stack, stimulus
-        self.runners: dict[str, Runner] = {}
+    def __init__(self, stack: ExitStack, stimulus: Stimulus, axi: bool) -> None:
+        self._stack, self._stimulus, self._axi = stack, stimulus, axi
+        self.runners: dict[str, Runner[Answer]] = {}
         self.sources: list[SourceResult] = []
         self.failures: list[Failure] = []
         self.replay: tuple[Design, Case, int] | None = None
@@ -207,8 +217,7 @@ class _Run:
         pairs = [(case, _best_design(designs, case)) for case in cases]
         for case, design in pairs:
             if design.name not in self.runners and runnable(design, case):
-                simulator = self._stack.enter_context(Simulator(design))
-                self.runners[design.name] = Runner(simulator, self._stimulus)
+                self.runners[design.name] = Runner(self._bench(design), self._stimulus)
         with progress.step(f"Running {file.name}", len(cases)) as advance:
             for case, design in pairs:
                 if reason := self._obstacle(design, case, len(designs) > 1):
@@ -218,6 +227,12 @@ class _Run:
                 advance()
         self._compare_digest(file, result, answers)
         return answers
+
+    def _bench(self, design: Design) -> Bench[Answer]:
+        if not self._axi:
+            return self._stack.enter_context(Simulator(design))
+        device = Device(design, slots=1, stall=self._stimulus.input_stall)
+        return DeviceBench(self._stack.enter_context(device))
 
     def _obstacle(self, design: Design, case: Case, any_design: bool) -> str | None:
         if case.skip:

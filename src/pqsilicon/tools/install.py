@@ -18,6 +18,8 @@ from . import cache
 
 _SIMULATION = ("verilator==5.052", "gxx_impl_linux-64=15.3", "lz4-c", "zlib")
 _SYNTHESIS = ("yosys==0.69",)
+_RUST = ("rust=1.96",)
+_OPENSSL = ("openssl=3.5",)
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,23 @@ def compiler() -> Tool:
     default = "c++" if os.environ.get("PQSILICON_VERILATOR") else None
     return _own("The C++ compiler", "PQSILICON_CXX", default) or _pinned(
         "The C++ compiler", "x86_64-conda-linux-gnu-g++", "a C++ compiler", _SIMULATION
+    )
+
+
+def c_compiler() -> Tool:
+    default = "cc" if os.environ.get("PQSILICON_VERILATOR") else None
+    return _own("The C compiler", "PQSILICON_CC", default) or _pinned(
+        "The C compiler", "x86_64-conda-linux-gnu-gcc", "a C compiler", _SIMULATION
+    )
+
+
+def cargo() -> Tool:
+    return _own("Cargo", "PQSILICON_CARGO") or _pinned("Cargo", "cargo", "Rust", _RUST)
+
+
+def openssl() -> Tool:
+    return _own("OpenSSL", "PQSILICON_OPENSSL") or _pinned(
+        "OpenSSL", "openssl", "OpenSSL", _OPENSSL
     )
 
 

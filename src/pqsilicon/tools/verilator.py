@@ -30,12 +30,17 @@ def lint(rtl: Rtl) -> None:
 
 
 def build(
-    rtl: Rtl, cpp: Mapping[str, str] | None = None, options: Sequence[str] = (), title: str = ""
+    rtl: Rtl,
+    cpp: Mapping[str, str] | None = None,
+    options: Sequence[str] = (),
+    title: str = "",
+    link: Sequence[str] = (),
 ) -> Path:
     """Build the RTL with assertions on, and return the program.
 
     `cpp` maps file names to the C++ that drives the model, whose class is `Vtop` in `Vtop.h`.
-    Without it the top module is a testbench, and may use delays. `options` go to Verilator.
+    Without it the top module is a testbench, and may use delays. `options` go to Verilator,
+    and `link` to the linker.
     """
     files = dict(cpp or {})
     flags = ["--cc", *_OPTIONS, *([] if files else ["--main", "--timing"]), *options]
@@ -44,12 +49,13 @@ def build(
     def make(folder: Path) -> None:
         with progress.step(f"Building the simulator of {title or rtl.top}"):
             _verilate(rtl, folder, [*flags, "--prefix", _MODEL, "--Mdir", "obj"])
-            _compile(folder / "obj", files)
+            _compile(folder / "obj", files, link)
             (folder / "obj" / _PROGRAM).rename(folder / _PROGRAM)
             shutil.rmtree(folder / "obj")
 
     recipe = Path(__file__).read_bytes()
-    return cache.entry("simulators", [rtl.identity, files, flags, tools, recipe], make) / _PROGRAM
+    key = [rtl.identity, files, flags, list(link), tools, recipe]
+    return cache.entry("simulators", key, make) / _PROGRAM
 
 
 def run(program: Path, *arguments: str, stdin: str = "", timeout: float = 600) -> str:
@@ -83,7 +89,7 @@ def _verilate(rtl: Rtl, folder: Path, flags: Sequence[str]) -> None:
     process.run(install.verilator(), [*arguments, *rtl.stage(folder)], folder, rtl.explain)
 
 
-def _compile(folder: Path, files: Mapping[str, str]) -> None:
+def _compile(folder: Path, files: Mapping[str, str], link: Sequence[str]) -> None:
     made = _make_variables((folder / f"{_MODEL}_classes.mk").read_text())
     cxx = install.compiler()
     root = process.run(install.verilator(), ["--getenv", "VERILATOR_ROOT"], folder).strip()
@@ -91,7 +97,7 @@ def _compile(folder: Path, files: Mapping[str, str]) -> None:
     common = ["-std=c++20", "-isystem", str(include), "-isystem", str(include / "vltstd")]
     common += ["-DVERILATOR=1", "-fcf-protection=none"]
     common += [f"-DVM_{name}={(made.get(f'VM_{name}') or ['0'])[0]}" for name in _SWITCHES]
-    libraries = ["-pthread", "-latomic"]
+    libraries = ["-pthread", "-latomic", *link]
     if made.get("VM_TRACE_FST") == ["1"]:
         libraries += ["-llz4", "-lz"]
     if cxx.prefix:

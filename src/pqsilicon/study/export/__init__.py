@@ -56,10 +56,7 @@ def export_design(
     """
     design, folder = as_design(design), Path(out)
     chosen = design.find_set(set)
-    if not 0.001 <= mhz <= 100_000:
-        raise InputError(f"the clock should be from 0.001 to 100,000 MHz, not {mhz:g}")
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: it is a file, and an export needs a folder")
+    check_target(folder, mhz)
     jobs = record(design, chosen, seed=0)
     bundle, name = Bundle(), identifier(design.name)
     values: dict[str, Any] = {
@@ -103,6 +100,13 @@ def export_design(
         ran=ran,
         not_run=not_run,
     )
+
+
+def check_target(folder: Path, mhz: float) -> None:
+    if not 0.001 <= mhz <= 100_000:
+        raise InputError(f"the clock should be from 0.001 to 100,000 MHz, not {mhz:g}")
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: it is a file, and an export needs a folder")
 
 
 def _add_sources(bundle: Bundle, design: Design, values: dict[str, Any]) -> dict[str, list[str]]:

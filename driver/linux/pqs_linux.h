@@ -1,0 +1,38 @@
+/* The back ends for Linux: a UIO device, and the simulator. They allocate the device, take their
+ * randomness from getrandom, and copy every buffer through the driver's memory. */
+#ifndef PQS_LINUX_H
+#define PQS_LINUX_H
+
+#include "../pqs.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* `path` is such as /dev/uio0. Its map 0 is the registers, and its map 1 memory for DMA. One
+ * process has it at a time; for another the result is PQS_ERROR_BUSY. */
+int pqs_uio_open(pqs_device **device, const char *path, uint32_t slots);
+
+/* `command` is the program that `pqsilicon simulator` names, then its options, then NULL. The
+ * simulated clock is 100 MHz, and runs only while the driver waits or uses a register. */
+int pqs_sim_open(pqs_device **device, const char *const *command, size_t memory_size,
+                 uint32_t slots);
+
+typedef enum {
+  PQS_SIM_CYCLES,
+  PQS_SIM_REGISTER_READS,
+  PQS_SIM_REGISTER_WRITES,
+  PQS_SIM_INTERRUPTS,
+  PQS_SIM_WORK_CYCLES /* from the last start or doorbell to its interrupt */
+} pqs_sim_counter;
+
+/* Only for a device from pqs_sim_open. */
+uint64_t pqs_sim_count(pqs_device *device, pqs_sim_counter counter);
+
+/* Zeroizes and frees a device of either kind. NULL is allowed. */
+void pqs_close(pqs_device *device);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,230 @@
+/* The registers: opening, batches, time-outs and wipes. */
+#include "pqs_internal.h"
+#include "pqs_regs.h"
+
+#define DEFAULT_TIMEOUT_US 5000000u
+#define MAX_SLOTS 32768u
+#define GONE UINT32_MAX /* what a read gives when nothing answers */
+
+static uint32_t get(const pqs_device *device, uint32_t offset) {
+  return device->platform.read(device->platform.context, offset);
+}
+
+static void put(const pqs_device *device, uint32_t offset, uint32_t value) {
+  device->platform.write(device->platform.context, offset, value);
+}
+
+static void put_address(const pqs_device *device, uint32_t offset, uint64_t address) {
+  put(device, offset, (uint32_t)address);
+  put(device, offset + 4, (uint32_t)(address >> 32));
+}
+
+/* Waits a while and charges it to the budget, at least 1 us. Returns 0 once that is spent. */
+static int linger(const pqs_device *device, uint32_t *budget, uint32_t most) {
+  uint32_t spent = 0;
+  if (*budget == 0) return 0;
+  if (most > *budget) most = *budget;
+  if (device->platform.wait) spent = device->platform.wait(device->platform.context, most);
+  *budget -= spent == 0 ? 1 : spent < *budget ? spent : *budget;
+  return 1;
+}
+
+static size_t ring_bytes(const pqs_device *device) {
+  return (size_t)device->slots * PQS_DESC_BYTES;
+}
+
+/* Where the descriptor of the batch's job is, in the driver's memory. */
+static size_t slot(const pqs_device *device, uint32_t job) {
+  return (size_t)((device->first + job) & (device->slots - 1)) * PQS_DESC_BYTES;
+}
+
+static uint8_t *memory(const pqs_device *device, size_t offset) {
+  return (uint8_t *)device->platform.memory + offset;
+}
+
+static void wipe_copies(pqs_device *device) {
+  const size_t start = ring_bytes(device);
+  pqs_wipe(memory(device, start), device->dirty - start);
+  pqs_sync(device, memory(device, start), device->dirty - start, PQS_TO_DEVICE);
+  device->used = start;
+  if (!device->stuck) device->dirty = start; /* a stuck device may yet write there */
+}
+
+/* Stops and wipes the hardware. Until that has succeeded, it may still write to memory. */
+static int wipe_cores(pqs_device *device) {
+  uint32_t budget = device->timeout_us;
+  device->stuck = 1;
+  put(device, PQS_REG_ZEROIZE, 1u << PQS_REG_ZEROIZE_START_LSB);
+  do {
+    const uint32_t wiping = get(device, PQS_REG_ZEROIZE), control = get(device, PQS_REG_CONTROL);
+    if (wiping == GONE || control == GONE) return PQS_ERROR_DEVICE;
+    put(device, PQS_REG_ISR, 1u << PQS_REG_ISR_DONE_LSB);
+    if (!PQS_FIELD(wiping, PQS_REG_ZEROIZE_BUSY) && PQS_FIELD(control, PQS_REG_CONTROL_IDLE)) {
+      device->stuck = 0;
+      return PQS_OK;
+    }
+  } while (linger(device, &budget, 1));
+  return PQS_ERROR_TIMEOUT;
+}
+
+/* Ends the batch. Jobs without a result get `otherwise`. Returns the first failure. */
+static int collect(pqs_device *device, int otherwise) {
+  int result = PQS_OK;
+  uint32_t i;
+  for (i = 0; i < device->count; i++) {
+    pqs_unstage(device, &device->jobs[i], memory(device, slot(device, i)), otherwise);
+    if (result == PQS_OK) result = device->jobs[i].result;
+  }
+  device->first += device->count;
+  device->count = 0;
+  device->jobs = NULL;
+  return result;
+}
+
+static int abandon(pqs_device *device, int cause) {
+  const int wiped = wipe_cores(device);
+  collect(device, cause);
+  wipe_copies(device);
+  return wiped;
+}
+
+static void start_next(pqs_device *device) {
+  put_address(device, PQS_REG_ARG, device->address + slot(device, device->started++));
+  put(device, PQS_REG_CONTROL, 1u << PQS_REG_CONTROL_START_LSB);
+}
+
+static void rewind_ring(pqs_device *device) {
+  uint32_t log2 = 0;
+  device->first = 0;
+  if (!device->has_ring) return;
+  while (1u << log2 < device->slots) log2++;
+  put_address(device, PQS_REG_RING_BASE, device->address);
+  put(device, PQS_REG_RING_SIZE, log2);
+}
+
+int pqs_open(pqs_device *device, const pqs_platform *platform, uint32_t slots) {
+  const pqs_operation *operation;
+  uint32_t capability, i, known = 0;
+  int result;
+  if (!device) return PQS_ERROR_ARGUMENT;
+  pqs_wipe(device, sizeof *device);
+  if (!platform || !platform->read || !platform->write || !platform->translate ||
+      !platform->memory || (uintptr_t)platform->memory % PQS_ALIGNMENT != 0 || slots == 0 ||
+      slots > MAX_SLOTS || (slots & (slots - 1)) != 0) {
+    return PQS_ERROR_ARGUMENT;
+  }
+  if (platform->memory_size / PQS_DESC_BYTES < slots) return PQS_ERROR_MEMORY;
+  pqs_move(&device->platform, platform, sizeof *platform);
+  device->timeout_us = DEFAULT_TIMEOUT_US;
+
+  if (get(device, PQS_REG_IDENTITY) != PQS_REG_IDENTITY_MAGIC_RESET) return PQS_ERROR_DEVICE;
+  capability = get(device, PQS_REG_CAPABILITY);
+  if (get(device, PQS_REG_VERSION) != PQS_REG_VERSION_NUMBER_RESET ||
+      PQS_FIELD(capability, PQS_REG_CAPABILITY_FIXED)) {
+    return PQS_ERROR_UNSUPPORTED;
+  }
+  if (PQS_FIELD(capability, PQS_REG_CAPABILITY_ELEMENTS) > PQS_MAX_ELEMENTS)
+    return PQS_ERROR_DEVICE;
+  device->elements = PQS_FIELD(capability, PQS_REG_CAPABILITY_ELEMENTS);
+  device->has_ring = PQS_FIELD(capability, PQS_REG_CAPABILITY_RING);
+  device->address_bits = PQS_FIELD(capability, PQS_REG_CAPABILITY_ADDR_WIDTH);
+  for (i = 0; i < device->elements; i++) {
+    device->designs[i] = get(device, PQS_REG_DESIGN + PQS_REG_DESIGN_STRIDE * i);
+  }
+  for (operation = pqs_catalog; operation->set; operation++) known |= pqs_able(device, operation);
+  if (!known) return PQS_ERROR_UNSUPPORTED;
+  if (!pqs_reach(device, platform->memory, platform->memory_size, &device->address) ||
+      device->address % 8 != 0) {
+    return PQS_ERROR_MEMORY;
+  }
+
+  result = wipe_cores(device);
+  if (result != PQS_OK) return result;
+  device->slots = slots; /* from here on it counts as open */
+  device->used = device->dirty = ring_bytes(device);
+  rewind_ring(device);
+  put(device, PQS_REG_IER, 1u << PQS_REG_IER_DONE_LSB);
+  put(device, PQS_REG_GIE, 1u << PQS_REG_GIE_ENABLE_LSB);
+  return PQS_OK;
+}
+
+int pqs_zeroize(pqs_device *device) {
+  int result;
+  if (!device || !device->slots) return PQS_ERROR_ARGUMENT;
+  result = abandon(device, PQS_ZEROIZED);
+  if (result == PQS_OK) rewind_ring(device);
+  return result;
+}
+
+int pqs_submit(pqs_device *device, pqs_job *jobs, size_t count) {
+  uint32_t i;
+  if (!device || !device->slots || !jobs || count == 0) return PQS_ERROR_ARGUMENT;
+  if (device->jobs) return PQS_ERROR_BUSY;
+  if (device->stuck) return PQS_ERROR_DEVICE;
+  if (count > device->slots) return PQS_ERROR_MEMORY;
+  for (i = 0; i < count; i++) {
+    const int result = pqs_stage(device, &jobs[i], memory(device, slot(device, i)));
+    if (result != PQS_OK) {
+      wipe_copies(device);
+      return jobs[i].result = result;
+    }
+  }
+  device->jobs = jobs;
+  device->count = (uint32_t)count;
+  device->started = device->has_ring ? device->count : 0;
+  if (device->has_ring) put(device, PQS_REG_RING_TAIL, (device->first + device->count) & 0xFFFFu);
+  else start_next(device);
+  return PQS_OK;
+}
+
+int pqs_poll(pqs_device *device) {
+  uint32_t control, status, i;
+  int secret = 0, result;
+  if (!device || !device->jobs) return PQS_ERROR_ARGUMENT;
+  control = get(device, PQS_REG_CONTROL);
+  if (control == GONE) {
+    abandon(device, PQS_ERROR_DEVICE);
+    return PQS_ERROR_DEVICE;
+  }
+  if (!PQS_FIELD(control, PQS_REG_CONTROL_IDLE)) return PQS_PENDING;
+  put(device, PQS_REG_ISR, 1u << PQS_REG_ISR_DONE_LSB);
+  if (device->started < device->count) {
+    start_next(device);
+    return PQS_PENDING;
+  }
+
+  for (i = 0; i < device->count; i++) secret |= device->jobs[i].operation->secret;
+  status = PQS_FIELD(get(device, PQS_REG_STATUS), PQS_REG_STATUS_CODE);
+  result = collect(device, status == PQS_ZEROIZED || status == PQS_READ_ERROR ||
+                                   status == PQS_WRITE_ERROR || status == PQS_BAD_DESCRIPTOR
+                               ? (int)status
+                               : PQS_ERROR_DEVICE);
+  if (secret && !device->keep_secrets) {
+    const int wiped = wipe_cores(device);
+    wipe_copies(device);
+    if (wiped != PQS_OK) result = wiped;
+  }
+  device->used = ring_bytes(device);
+  return result;
+}
+
+int pqs_wait(pqs_device *device) {
+  uint32_t budget, best = 0;
+  int result;
+  if (!device || !device->jobs) return PQS_ERROR_ARGUMENT;
+  budget = device->timeout_us;
+  while ((result = pqs_poll(device)) == PQS_PENDING) {
+    /* Only a new record renews the budget, so no device can keep this loop going. */
+    uint32_t done = device->started - 1;
+    if (device->has_ring) done = (get(device, PQS_REG_RING_DONE) - device->first) & 0xFFFFu;
+    if (done > best && done <= device->count) {
+      best = done;
+      budget = device->timeout_us;
+    }
+    if (!linger(device, &budget, budget)) {
+      abandon(device, PQS_ERROR_TIMEOUT);
+      return PQS_ERROR_TIMEOUT;
+    }
+  }
+  return result;
+}

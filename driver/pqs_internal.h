@@ -1,0 +1,55 @@
+/* What the driver's files and the generated pqs_catalog.c share. Not for applications. */
+#ifndef PQS_INTERNAL_H
+#define PQS_INTERNAL_H
+
+#include "pqs.h"
+
+#define PQS_CATALOG_FORMAT 1
+#define PQS_ANY_SIZE UINT32_MAX
+
+typedef struct {
+  pqs_role role;
+  uint32_t size;
+} pqs_field;
+
+typedef struct pqs_plan pqs_plan;
+
+struct pqs_operation {
+  const char *set, *name;
+  const uint32_t *designs; /* the hashes of those that lay it out so, then 0 */
+  const pqs_field *fields; /* the inputs, then the outputs */
+  uint8_t inputs, outputs;
+  uint8_t secret;   /* it leaves secrets in the core */
+  uint8_t one_draw; /* NIST's code draws all its randomness in one call */
+  /* Gives the command, then the input segments, then the output segments. */
+  void (*lay_out)(pqs_plan *plan, const int64_t *lengths);
+};
+
+/* Ends with an entry whose set is NULL. */
+extern const pqs_operation pqs_catalog[];
+
+void pqs_plan_command(pqs_plan *plan, int64_t op, int64_t set, int64_t flags, int64_t msg_len,
+                      int64_t ctx_len, int64_t out_len);
+void pqs_plan_segment(pqs_plan *plan, unsigned field, int64_t offset, int64_t length);
+
+/* The manifest's arithmetic, which rounds down. A division by zero gives -1. */
+int64_t pqs_floor_div(int64_t a, int64_t b);
+
+/* The elements of the device that have the operation. */
+uint32_t pqs_able(const pqs_device *device, const pqs_operation *operation);
+
+/* Writes the job's descriptor, and copies to the driver's memory what the device cannot reach. */
+int pqs_stage(pqs_device *device, pqs_job *job, uint8_t *descriptor);
+/* Reads the result and hands the outputs over. With no result, the job gets `otherwise`. */
+void pqs_unstage(pqs_device *device, pqs_job *job, const uint8_t *descriptor, int otherwise);
+
+void pqs_sync(const pqs_device *device, const void *data, size_t size, pqs_direction direction);
+/* The bus address of a buffer, if the device can reach it. */
+int pqs_reach(const pqs_device *device, const void *data, size_t size, uint64_t *address);
+/* The areas may overlap. */
+void pqs_move(void *to, const void *from, size_t size);
+
+#define PQS_FIELD(word, name) \
+  ((uint32_t)(((uint64_t)(word) >> name##_LSB) & (((uint64_t)1 << name##_BITS) - 1)))
+
+#endif

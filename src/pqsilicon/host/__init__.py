@@ -1,0 +1,9 @@
+"""Software for the cores: the AXI system, its driver and key files. See docs/driver.md."""
+
+from .accelerator import Accelerator
+from .build import build_simulator
+from .device import Device
+from .keyfiles import KeyFiles
+from .system import System
+
+__all__ = ["Accelerator", "Device", "KeyFiles", "System", "build_simulator"]

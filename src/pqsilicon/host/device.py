@@ -1,0 +1,268 @@
+"""The C driver from Python, on the simulated system or on a UIO device."""
+
+import ctypes as c
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from ..design import Design
+from ..errors import (
+    AssertionFailed,
+    CoreFault,
+    Hung,
+    InputError,
+    PqsiliconError,
+    ProtocolViolation,
+    ToolError,
+)
+from ..schemes import Answer, Job, Status, match_name
+from ..schemes.expr import evaluate
+from ..sim import Stimulus
+from . import build, top
+from .catalog import MAX_INPUTS, MAX_OUTPUTS
+from .roles import Role, roles
+from .system import SystemLike, as_system
+
+_PENDING, _ARGUMENT, _UNSUPPORTED, _MEMORY, _RANDOM, _TIMEOUT, _DEVICE, _BUSY, _SYSTEM = range(
+    -1, -10, -1
+)
+_MOST_MEMORY = 1 << 30  # reserved, and backed only where it is used
+_CYCLES_PER_US = 100
+
+
+class _Buffer(c.Structure):
+    _fields_ = (("data", c.c_void_p), ("size", c.c_size_t))
+
+
+class _Job(c.Structure):
+    _fields_ = (
+        ("operation", c.c_void_p),
+        ("inputs", _Buffer * MAX_INPUTS),
+        ("outputs", _Buffer * MAX_OUTPUTS),
+        ("elements", c.c_uint32),
+        ("result", c.c_int),
+        ("status", c.c_uint32),
+        ("element", c.c_uint32),
+        ("cycles", c.c_uint32),
+        ("staged", c.c_void_p * MAX_OUTPUTS),
+    )
+
+
+class _Settings(c.Structure):
+    """The start of pqs_device."""
+
+    _fields_ = (("timeout_us", c.c_uint32), ("keep_secrets", c.c_int))
+
+
+class Counters(NamedTuple):
+    """Of the simulator, in the order of `pqs_sim_counter`."""
+
+    cycles: int
+    register_reads: int
+    register_writes: int
+    interrupts: int
+    work_cycles: int
+    """From the last start or doorbell to its interrupt."""
+
+
+@dataclass(frozen=True)
+class Result(Answer):
+    element: int
+    cycles: int
+    """As the element counted them, from its start to the result's write."""
+
+
+class Device:
+    """A context manager. Jobs go through the C driver, which draws any randomness they lack.
+
+    The simulated memory answers after `latency` cycles, and stalls on `stall` percent of them.
+    With `uio`, the path of a device, nothing is simulated. `slots` is the largest batch.
+    """
+
+    def __init__(
+        self,
+        system: SystemLike,
+        *,
+        uio: str | os.PathLike[str] | None = None,
+        slots: int = 64,
+        latency: int = 10,
+        stall: int = 0,
+        seed: int = 0,
+        keep_secrets: bool = False,
+    ) -> None:
+        self.system = as_system(system)
+        if not 1 <= latency <= 100_000:
+            raise InputError(f"the latency is 1 to 100,000 cycles, not {latency}")
+        if not 1 <= slots <= 1 << 15:
+            raise InputError(f"a batch has 1 to 32,768 jobs, not {slots}")
+        self._uio, self._latency, self._keep_secrets = uio, latency, keep_secrets
+        self._slots = 1 << (slots - 1).bit_length()
+        self._stimulus = Stimulus.stalling(stall, seed)
+        self._handle = c.c_void_p()
+
+    @property
+    def design(self) -> Design:
+        """That of the first element."""
+        return self.system.designs[0]
+
+    def __enter__(self) -> Self:
+        self._lib = c.CDLL(str(build.library(self.system)), use_errno=True)
+        self._lib.pqs_describe.restype = c.c_char_p
+        self._lib.pqs_sim_count.restype = c.c_uint64
+        with ExitStack() as stack:
+            self._log = Path(stack.enter_context(tempfile.NamedTemporaryFile()).name)
+            self._open()
+            stack.callback(self._close)
+            self._resources = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._resources.close()
+
+    def _open(self) -> None:
+        handle, slots = c.byref(self._handle), c.c_uint32(self._slots)
+        if self._uio is not None:
+            code = self._lib.pqs_uio_open(handle, os.fsencode(self._uio), slots)
+        else:
+            options = {"latency": self._latency, "stall": self._stimulus.input_stall}
+            options["seed"] = self._stimulus.seed
+            words = [build.build_simulator(self.system), "--log", self._log]
+            words += [word for name, value in options.items() for word in (f"--{name}", str(value))]
+            command = (c.c_char_p * (len(words) + 1))(*(os.fsencode(str(word)) for word in words))
+            size = min(_MOST_MEMORY, (1 << self.system.addr_width) - build.memory_base(self.system))
+            code = self._lib.pqs_sim_open(handle, command, c.c_size_t(size), slots)
+        if code and self._uio is not None:
+            cause = os.strerror(c.get_errno()) if code == _SYSTEM else self.describe(code)
+            raise InputError(f"{self._uio}: cannot open it as {self.system.name}: {cause}")
+        if code:
+            raise self._error(code, "opening it")
+        self._settings.keep_secrets = self._keep_secrets
+
+    def _close(self) -> None:
+        self._lib.pqs_close(self._handle)
+        self._handle = c.c_void_p()
+
+    @property
+    def _settings(self) -> Any:
+        if not self._handle:
+            raise InputError("the device is not open; use it in a with statement")
+        return c.cast(self._handle, c.POINTER(_Settings)).contents
+
+    def describe(self, code: int) -> str:
+        """The driver's sentence for a status."""
+        return str(self._lib.pqs_describe(int(code)).decode())
+
+    def counters(self) -> Counters:
+        if self._uio is not None or not self._handle:
+            raise InputError("only an open simulated device has counters")
+        return Counters(*(self._lib.pqs_sim_count(self._handle, n) for n in range(5)))
+
+    def run(self, job: Job) -> Result:
+        return self.batch([job])[0]
+
+    def batch(self, jobs: Sequence[Job], elements: int | None = None) -> list[Result]:
+        """Run the jobs as one batch, on the first `elements` elements or on all."""
+        settings = self._settings
+        if not 1 <= len(jobs) <= self._slots:
+            raise InputError(f"a batch has 1 to {self._slots} jobs here, not {len(jobs)}")
+        raw = (_Job * len(jobs))()
+        buffers, limit = [], 0
+        for job, entry in zip(jobs, raw, strict=True):
+            fields, cycles = self._fill(job, entry)
+            buffers.append(fields)
+            limit = max(limit, cycles)
+            if elements is not None:
+                entry.elements &= (1 << elements) - 1
+        if self._uio is None:
+            settings.timeout_us = min(limit * len(self.system.designs) // _CYCLES_PER_US, 2**32 - 1)
+        try:
+            code = self._lib.pqs_submit(self._handle, raw, c.c_size_t(len(jobs)))
+            code = code or self._lib.pqs_wait(self._handle)
+            if failure := min(
+                code, *(entry.result for entry in raw if entry.result != _PENDING), 0
+            ):
+                raise self._error(failure, f"{jobs[0].op} on {jobs[0].set}")
+            return list(map(_result, raw, buffers))
+        except BaseException:
+            self._recover()  # the driver must not keep pointers into `raw`
+            raise
+        finally:
+            for buffer in (buffer for fields in buffers for buffer in fields.values()):
+                c.memset(buffer, 0, len(buffer))
+
+    def _recover(self) -> None:
+        if self._lib.pqs_zeroize(self._handle) and self._uio is None:
+            self._close()
+            self._open()
+
+    def _fill(self, job: Job, entry: _Job) -> tuple[dict[str, Any], int]:
+        """Describe the job to the driver. Returns its output buffers and its limit in cycles."""
+        design = next(self._able(job), self.design)
+        layout = design.layout(job)
+        chosen, operation = layout.parameter_set, layout.operation
+        drawn = {
+            name: bytes(chosen.sizes[name] or 0)
+            for name, role in roles(chosen, job.op).items()
+            if role is Role.RANDOM and name not in job.inputs
+        }
+        plan = design.plan(Job(job.set, job.op, {**job.inputs, **drawn}, job.sizes))
+        names = chosen.name.encode(), job.op.encode()
+        if code := self._lib.pqs_prepare(self._handle, c.byref(entry), *names):
+            raise self._error(code, f"{job.op} on {job.set}")
+        for name, slot in zip(operation.inputs, entry.inputs, strict=False):
+            if name not in drawn:
+                if not isinstance(job.inputs[name], bytes):
+                    raise InputError(f"{job.op}: {name} should be bytes")
+                slot.data = c.cast(c.c_char_p(job.inputs[name]), c.c_void_p).value
+                slot.size = plan.lengths[name]
+        outputs = {name: c.create_string_buffer(plan.lengths[name]) for name in operation.outputs}
+        for buffer, slot in zip(outputs.values(), entry.outputs, strict=False):
+            slot.data, slot.size = c.addressof(buffer), len(buffer)
+        narrowest = min(self.system.data_width, design.stream_width)
+        beats = sum(span.length * 8 // narrowest + 2 for span in plan.input + plan.output)
+        base = evaluate(layout.cycle_limit, layout.names, plan.lengths)
+        return outputs, self._stimulus.allowance(base + 10_000 + self._latency * (beats + 8), beats)
+
+    def _able(self, job: Job) -> Iterator[Design]:
+        for design in self.system.designs:
+            if design.supports(match_name(job.set, design.sets) or "", job.op):
+                yield design
+
+    def _error(self, code: int, during: str) -> PqsiliconError:
+        text = f"{self.system.name}: {self.describe(code)} ({during})"
+        log = self._log.read_text(errors="replace")
+        self._log.write_text("")
+        if printed := re.search(r"%(?:Error|Fatal): (.*)", log):
+            return AssertionFailed(f"{top.rtl(self.system).explain(printed[1])} ({during})")
+        if printed := re.search(r"^simulator: (.*)", log, re.MULTILINE):
+            return ProtocolViolation(f"{self.system.name}: {printed[1]} ({during})")
+        if code == _SYSTEM:
+            return ToolError(f"{text}: {os.strerror(c.get_errno())}")
+        kinds = {_TIMEOUT: Hung, _DEVICE: CoreFault, _RANDOM: ToolError}
+        return kinds.get(code, InputError)(text)
+
+
+@dataclass(frozen=True)
+class DeviceBench:
+    """A device in the place of a `Simulator`. Its stalls were chosen when it was opened."""
+
+    device: Device
+
+    @property
+    def design(self) -> Design:
+        return self.device.design
+
+    def run(self, job: Job, stimulus: Stimulus) -> Result:
+        return self.device.run(job)
+
+
+def _result(entry: _Job, buffers: dict[str, Any]) -> Result:
+    code = entry.result or entry.status
+    status = next((known for known in Status if known == code), code)
+    outputs = {} if entry.result else {name: buffer.raw for name, buffer in buffers.items()}
+    return Result(status, outputs, entry.element, entry.cycles)

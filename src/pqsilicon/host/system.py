@@ -1,0 +1,89 @@
+"""Designs behind AXI: one element, or a cluster of them behind a ring."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..design import Design, DesignLike, as_design, built_in
+from ..errors import InputError
+from ..tools.rtl import Source
+
+MAX_ELEMENTS = 16
+DATA_WIDTHS = (32, 64, 128, 256, 512)
+
+
+@dataclass(frozen=True)
+class System:
+    """`designs` has one entry an element. `fixed` is a set and an operation, for TaPaSCo."""
+
+    designs: tuple[Design, ...]
+    cluster: bool = False
+    addr_width: int = 32
+    data_width: int = 64
+    fixed: tuple[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.designs) <= (MAX_ELEMENTS if self.cluster else 1):
+            raise InputError(f"a cluster has 1 to {MAX_ELEMENTS} elements, not {len(self.designs)}")
+        if not 16 <= self.addr_width <= 64:
+            raise InputError(f"the address width is 16 to 64 bits, not {self.addr_width}")
+        if self.data_width not in DATA_WIDTHS:
+            widths = ", ".join(map(str, DATA_WIDTHS))
+            raise InputError(f"the data width is one of {widths} bits, not {self.data_width}")
+        if self.fixed and self.cluster:
+            raise InputError("the elements of a cluster cannot be fixed to one operation")
+
+    @classmethod
+    def of(
+        cls,
+        designs: DesignLike | Iterable[DesignLike],
+        elements: int | None = None,
+        *,
+        addr_width: int = 32,
+        data_width: int = 64,
+        fixed: tuple[str, str] | None = None,
+    ) -> "System":
+        """One design alone is an element. Several, or `elements` of each, are a cluster."""
+        several = isinstance(designs, Iterable) and not isinstance(designs, str)
+        loaded = tuple(map(as_design, designs if several else [designs]))  # type: ignore[arg-type]
+        if elements is not None and not 1 <= elements <= MAX_ELEMENTS:
+            raise InputError(f"a cluster has 1 to {MAX_ELEMENTS} elements, not {elements}")
+        members = tuple(design for design in loaded for _ in range(elements or 1))
+        return cls(members, elements is not None or len(members) > 1, addr_width, data_width, fixed)
+
+    @property
+    def name(self) -> str:
+        """Of the top module."""
+        stem = re.sub(r"\W", "_", self.designs[0].name, flags=re.ASCII)
+        stem = f"x{stem}" if not stem[:1].isalpha() else stem
+        return f"{stem}_{'cluster' if self.cluster else 'element'}"
+
+
+SystemLike = System | DesignLike
+
+
+def is_axi(bus: str) -> bool:
+    if bus.lower() not in ("stream", "axi"):
+        raise InputError(f"there is no bus {bus!r}; there are stream and axi")
+    return bus.lower() == "axi"
+
+
+def as_system(system: SystemLike) -> System:
+    return system if isinstance(system, System) else System.of(system)
+
+
+def shipped(*parts: str) -> Path:
+    """A path below `rtl` or `driver`: inside the wheel, or else in the checkout."""
+    return next(iter(built_in().values())).parents[1].joinpath(*parts)
+
+
+def sources(system: System) -> list[Source]:
+    """The cores' files and the element's, packages first. A design's own copy of one of our
+    files, such as a pqs_ram of macros, serves the element too."""
+    theirs = {(s.path.name, s.content): s for d in system.designs for s in d.rtl.sources}
+    names = {name for name, _ in theirs}
+    common = [shipped("rtl", "common", f"pqs_{name}.sv") for name in ("job_pkg", "ram", "queue")]
+    paths = [*common, *sorted(shipped("rtl", "soc").glob("*.sv"))]
+    ours = [Source.read(path) for path in paths if path.name not in names]
+    return sorted([*theirs.values(), *ours], key=lambda s: not s.path.stem.endswith("_pkg"))

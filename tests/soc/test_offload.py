@@ -1,0 +1,86 @@
+"""The offload model and its command. No test here depends on how long anything takes."""
+
+import pytest
+
+from pqsilicon import InputError, ToolError, run_offload
+from pqsilicon.host import baseline
+from pqsilicon.host.link import PRESETS, break_even, parse_link
+from pqsilicon.schemes import Answer, Job, Status
+from support import TOY, cli, cli_json, faulty_toy
+
+
+@pytest.mark.parametrize(
+    ("software_us", "expected"),
+    [(20, 1), (7, 2), (5.5, 3), (4, 5), (2.1, 100), (2, None), (1, None)],
+)
+def test_break_even_on_a_line(software_us, expected):
+    assert break_even({size: 9.99 + 2 * size for size in (1, 2, 4, 8)}, software_us) == expected
+
+
+def test_the_presets_have_the_papers_overheads():
+    assert [link.start_us + link.release_us for link in PRESETS.values()][1:] == [10, 52, 121]
+    for text in ("pcie", "1,2", "1,2,0", "nan,1,1", "-1,1,1"):
+        with pytest.raises(InputError, match="neither a preset"):
+            parse_link(text)
+
+
+def test_the_figures_follow_from_the_cycles_and_the_link():
+    options = {"mhz": 50, "elements": 2, "batch": 4, "watts": 0.5, "cpu_watts": 20}
+    report = run_offload(TOY, links=["3,4,0.001"], software_us={"invert": 500}, **options)
+    cost = report.operations["invert"]
+    (link,) = cost.links.values()
+    assert cost.bare_cycles < cost.element_cycles <= cost.bare_cycles + cost.most_added_cycles
+    assert link.start_us == pytest.approx(3 + cost.bytes_in)
+    assert link.wait_us == pytest.approx(cost.element_cycles / 50)
+    assert link.release_us == pytest.approx(4 + cost.bytes_out + cost.release_cycles / 50)
+    assert cost.hardware_us == pytest.approx(cost.overhead_us + link.wait_us)
+    assert cost.software_uj == 10_000
+    assert cost.hardware_uj == pytest.approx((cost.element_cycles + cost.release_cycles) / 100)
+    assert link.break_even_batch == {"1": 1, "2": 1}
+    assert [(p.elements, p.batch) for p in link.throughput] == [
+        (n, b) for n in (1, 2) for b in (1, 2, 4)
+    ]
+    assert cost.scaling[1].speedup > cost.scaling[0].speedup == 1
+
+    even = run_offload(TOY, links=["3,4,0.001"], **options | {"mhz": link.break_even_mhz})
+    assert even.operations["invert"].hardware_us == pytest.approx(500)
+    assert even.operations["invert"].software_us is None
+
+
+def test_the_command_times_aws_lc_and_draws(tmp_path):
+    arguments = "offload", "mlkem-compact", "--set", "Kyber512", "--elements", 1, "--batch", 2
+    report = cli_json(*arguments, "--plot", tmp_path / "plot.svg")
+    assert "ML-KEM-512 of AWS-LC" in report["software"] and "link modelled" in report["kind"]
+    assert list(report["operations"]) == ["keygen", "encaps", "decaps"]
+    for cost in report["operations"].values():
+        assert cost["software_us"] > 0 and cost["hardware_us"] > cost["overhead_us"] > 0
+    assert "pcie3-121" in (tmp_path / "plot.svg").read_text()
+
+
+def test_the_text_calls_the_link_a_model():
+    done = cli("offload", TOY, "--elements", 2, "--batch", 4, "--software-us", "invert=0.001")
+    assert "the links are a model" in done.stdout and "never" in done.stdout
+
+
+def test_wrong_answers_give_no_figures(tmp_path):
+    done = cli("offload", faulty_toy(tmp_path, "WrongByte"))
+    assert done.returncode == 1 and "no figures" in done.stderr
+    job = Job("ML-KEM-512", "keygen", {"d": bytes(32), "z": bytes(32)})
+    with pytest.raises(ToolError, match="another answer"):
+        baseline.Baseline().time([(job, Answer(Status.OK, {"ek": bytes(800), "dk": b""}))])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"mhz": 0},
+        {"watts": float("nan")},
+        {"batch": 1},
+        {"elements": 17},
+        {"plot": "x.gif"},
+        {"software_us": {"sign": 1}},
+    ],
+)
+def test_bad_options(options):
+    with pytest.raises(InputError):
+        run_offload(TOY, **options)
