@@ -39,7 +39,7 @@ def content(file):
 
 
 def records(set_name, count=2):
-    file = mlkem.known_answers(known_sets()[set_name], count)
+    file = mlkem.SUITE.known_answers(known_sets()[set_name], count)
     return file.respond(answers_of(file))
 
 

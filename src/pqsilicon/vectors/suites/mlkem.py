@@ -1,7 +1,7 @@
 """Vectors for ML-KEM and round-3 Kyber. Expected values come from kyber-py."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from random import Random
@@ -12,20 +12,16 @@ from kyber_py import kyber, ml_kem
 from ...errors import InputError
 from ...schemes import Job, ParameterSet, Status
 from ...schemes.mlkem import SETS
-from .. import rsp
+from .. import kem
 from ..drbg import SEED_BYTES, Drbg
 from ..fields import Fields
 from ..model import (
-    Answers,
-    Core,
     Step,
     Unsupported,
-    VectorFile,
     job_step,
-    outputs,
     verdict_step,
 )
-from . import RecordFormat, Suite
+from . import Suite
 
 # SHA-256 of NIST's record 0, and of all 100 records, as liboqs publishes them.
 DIGESTS = {
@@ -63,40 +59,26 @@ def _is_fips(chosen: ParameterSet) -> bool:
 def reference(job: Job) -> dict[str, bytes]:
     """The outputs that kyber-py gives for a keygen, encaps or decaps job."""
     library = ml_kem if job.set.startswith("ML-KEM") else kyber
-    kem: Any = copy(getattr(library, job.set.replace("-", "_")))
+    model: Any = copy(getattr(library, job.set.replace("-", "_")))
     given = job.inputs
     # The library's public calls draw their randomness, in the order d, z, m.
     draws = [given[name] for name in ("d", "z", "m") if name in given]
-    kem.random_bytes = lambda _: draws.pop(0)
+    model.random_bytes = lambda _: draws.pop(0)
     if job.op == "keygen":
-        return dict(zip(("ek", "dk"), kem.keygen(), strict=True))
+        return dict(zip(("ek", "dk"), model.keygen(), strict=True))
     if job.op == "encaps":
-        return dict(zip(("ss", "c"), kem.encaps(given["ek"]), strict=True))
-    return {"ss": kem.decaps(given["dk"] if "dk" in given else kem.keygen()[1], given["c"])}
-
-
-def _exchange(chosen: ParameterSet, d: bytes, z: bytes, m: bytes) -> dict[str, bytes]:
-    """Every field of one key exchange."""
-    keys = reference(Job(chosen.name, "keygen", {"d": d, "z": z}))
-    secret = reference(Job(chosen.name, "encaps", {"ek": keys["ek"], "m": m}))
-    return {"d": d, "z": z, "m": m, **keys, **secret}
-
-
-def _step(
-    chosen: ParameterSet, op: str, values: Mapping[str, bytes], names: Mapping[str, str]
-) -> Step:
-    """`op` on the fields of an exchange. `names` has the file's name for a field, if another."""
-    operation = chosen.operations[op]
-    job = Job(chosen.name, op, {name: values[name] for name in operation.inputs})
-    if not operation.outputs:
-        return verdict_step(job, "accepted", _KEY_CHECKS[op][1:], True)
-    fields = {names.get(field, field): field for field in operation.outputs}
-    return job_step(job, fields, {name: values[field] for name, field in fields.items()})
+        return dict(zip(("ss", "c"), model.encaps(given["ek"]), strict=True))
+    return {"ss": model.decaps(given["dk"] if "dk" in given else model.keygen()[1], given["c"])}
 
 
 def sample(chosen: ParameterSet, random: Random) -> list[Step]:
-    values = _exchange(chosen, *(random.randbytes(32) for _ in range(3)))
-    return [_step(chosen, op, values, {}) for op in chosen.operations]
+    values = kem.exchange(chosen, {name: random.randbytes(32) for name in "dzm"}, reference)
+    return [
+        verdict_step(kem.job_of(chosen, op, values), "accepted", _KEY_CHECKS[op][1:], True)
+        if op in _KEY_CHECKS
+        else kem.step(chosen, op, values, {})
+        for op in chosen.operations
+    ]
 
 
 # ACVP
@@ -145,8 +127,6 @@ def _key_check(chosen: ParameterSet, op: str, given: Fields, expected: Fields | 
 
 # NIST's records
 
-_RECORD_NAMES = {"ek": "pk", "dk": "sk", "c": "ct", "ss": "ss"}
-
 
 def _draws(seed: bytes, together: bool) -> tuple[bytes, bytes, bytes]:
     """d, z and m. ML-KEM draws d and z together, and round 3 one after the other."""
@@ -179,38 +159,9 @@ def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
     return None
 
 
-def _record_steps(chosen: ParameterSet, record: Fields, answered: bool) -> tuple[Step, ...]:
-    d, z, m = _draws(record.hex("seed", SEED_BYTES), _is_fips(chosen))
-    if answered:
-        values = {f: record.hex(name, chosen.sizes[f]) for f, name in _RECORD_NAMES.items()}
-        values |= {"d": d, "z": z, "m": m}
-        return tuple(_step(chosen, op, values, _RECORD_NAMES) for op in chosen.main)
-
-    def answer(core: Core) -> Answers:
-        keys = outputs(core, Job(chosen.name, "keygen", {"d": d, "z": z}))
-        secret = outputs(core, Job(chosen.name, "encaps", {"ek": keys["ek"], "m": m}))
-        return {_RECORD_NAMES[field]: value for field, value in {**keys, **secret}.items()}
-
-    return (Step(("keygen", "encaps"), answer, None),)
+def _drawn(chosen: ParameterSet, seed: bytes) -> dict[str, bytes]:
+    return dict(zip("dzm", _draws(seed, _is_fips(chosen)), strict=True))
 
 
-def _write_record(record: Fields, answers: Answers) -> Answers:
-    question = {"count": record.number("count"), "seed": record.hex("seed")}
-    return question | {name: answers.get(name) for name in _RECORD_NAMES.values()}
-
-
-RECORDS = RecordFormat(_recognise, tuple(_RECORD_NAMES.values()), _record_steps, _write_record)
-
-
-def known_answers(chosen: ParameterSet, limit: int | None) -> VectorFile:
-    """NIST's records. The library's values only locate a fault: the digest is the authority."""
-
-    def record(drbg: Drbg, count: int) -> Answers:
-        seed = drbg.draw(SEED_BYTES)
-        values = _exchange(chosen, *_draws(seed, _is_fips(chosen)))
-        return {"seed": seed} | {name: values[field] for field, name in _RECORD_NAMES.items()}
-
-    return rsp.nist_records(chosen, RECORDS, record, DIGESTS[chosen.name], limit)
-
-
-SUITE = Suite(SETS, ("ML-KEM",), acvp_step, RECORDS, known_answers, sample)
+_KEM = kem.Kem(reference, _drawn, _recognise, DIGESTS)
+SUITE = Suite(SETS, ("ML-KEM",), acvp_step, _KEM.records, _KEM.known_answers, sample)
