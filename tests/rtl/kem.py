@@ -1,4 +1,4 @@
-"""ML-KEM and Kyber jobs with their expected answers, which come from kyber-py."""
+"""ML-KEM, Kyber and Saber jobs with their expected answers."""
 
 import hashlib
 import random
@@ -8,17 +8,18 @@ import pytest
 from kyber_py import ml_kem
 
 from pqsilicon import load_design
-from pqsilicon.sim import Job, Simulator, Status, Stimulus
-from pqsilicon.vectors.suites.mlkem import reference
+from pqsilicon.schemes import known_sets
+from pqsilicon.sim import Simulator, Status, Stimulus
+from pqsilicon.vectors import saber_model
+from pqsilicon.vectors.kem import exchange, job_of
+from pqsilicon.vectors.suites import mlkem
 
 Q = 3329
 LIBRARY = {f"ML-KEM-{n}": getattr(ml_kem, f"ML_KEM_{n}") for n in (512, 768, 1024)}
 FIPS = list(LIBRARY)
 ROUND3 = ["Kyber512", "Kyber768", "Kyber1024"]
 MAIN = ["keygen", "encaps", "decaps", "decaps:seed"]
-CHECKS = ["check-ek", "check-dk"]
-KINDS = [(name, op) for name in FIPS + ROUND3 for op in MAIN + (CHECKS if name in FIPS else [])]
-WIPE_CYCLES = 514
+SABER = ["LightSaber", "Saber", "FireSaber"]
 
 
 @pytest.fixture(scope="module", params=["mlkem-compact", "mlkem-fast"])
@@ -32,36 +33,45 @@ def core(design):
         yield simulator
 
 
+def kinds(design):
+    """Every (set, operation) of a design."""
+    return [(name, op) for name, chosen in design.sets.items() for op in chosen.operations]
+
+
+def reference(job):
+    return (saber_model if job.set in SABER else mlkem).reference(job)
+
+
 @cache
 def fields(name, seed=0):
     """A key pair and an encapsulation to it."""
-    chance = random.Random(f"{name} {seed}")
-    known = {field: chance.randbytes(32) for field in "dzm"}
-    known |= reference(Job(name, "keygen", {"d": known["d"], "z": known["z"]}))
-    return known | reference(Job(name, "encaps", {"ek": known["ek"], "m": known["m"]}))
-
-
-FLOWS = {
-    "keygen": ("d z", "ek dk"),
-    "encaps": ("ek m", "c ss"),
-    "decaps": ("dk c", "ss"),
-    "decaps:seed": ("d z c", "ss"),
-    "check-ek": ("ek", ""),
-    "check-dk": ("dk", ""),
-}
+    chance, chosen = random.Random(f"{name} {seed}"), known_sets()[name]
+    drawn = {field: chance.randbytes(32) for field in (*chosen.operations["keygen"].inputs, "m")}
+    return exchange(chosen, drawn, reference)
 
 
 def job(name, op, seed=0, **changed):
-    known = fields(name, seed) | changed
-    return Job(name, op, {field: known[field] for field in FLOWS[op][0].split()})
+    return job_of(known_sets()[name], op, fields(name, seed) | changed)
 
 
 def run_good(core, name, op, stimulus=None, seed=0):
     """Run a job that must succeed, and check its answer."""
     outcome = core.run(job(name, op, seed), stimulus or Stimulus())
-    assert outcome.status == (Status.ACCEPT if op in CHECKS else Status.OK), (name, op)
-    wanted = {field: fields(name, seed)[field] for field in FLOWS[op][1].split()}
-    assert outcome.outputs == wanted, (name, op)
+    outputs = known_sets()[name].operations[op].outputs
+    assert outcome.status == (Status.OK if outputs else Status.ACCEPT), (name, op)
+    assert outcome.outputs == {field: fields(name, seed)[field] for field in outputs}, (name, op)
+    return outcome
+
+
+def assert_fails(core, failing, status):
+    outcome = core.run(failing)
+    assert (outcome.status, len(outcome.trace.output)) == (status, 0)
+    return outcome
+
+
+def assert_agrees(core, asked, stimulus=None):
+    outcome = core.run(asked, stimulus or Stimulus())
+    assert (outcome.status, outcome.outputs) == (Status.OK, reference(asked))
     return outcome
 
 

@@ -7,12 +7,13 @@ import random
 import pytest
 
 from pqsilicon.sim import Job, Status, Stimulus
-from pqsilicon.vectors.suites.mlkem import reference
 from rtl.kem import (
     FIPS,
     LIBRARY,
     ROUND3,
     Q,
+    assert_agrees,
+    assert_fails,
     decode12,
     encode12,
     fields,
@@ -24,18 +25,6 @@ from rtl.kem import (
 )
 
 full = pytest.mark.full
-
-
-def assert_fails(core, failing, status):
-    outcome = core.run(failing)
-    assert (outcome.status, len(outcome.trace.output)) == (status, 0)
-    return outcome
-
-
-def assert_agrees(core, asked, stimulus=None):
-    outcome = core.run(asked, stimulus or Stimulus())
-    assert (outcome.status, outcome.outputs) == (Status.OK, reference(asked))
-    return outcome
 
 
 @pytest.mark.parametrize("name", [FIPS[0], *(pytest.param(n, marks=full) for n in FIPS[1:])])

@@ -1,0 +1,94 @@
+"""Saber: vectors, implicit rejection, the range of a private key, and its secrets."""
+
+import hashlib
+import random
+
+import pytest
+
+from pqsilicon import load_design, run_kat
+from pqsilicon.schemes import known_sets
+from pqsilicon.sim import Status, Stimulus
+from rtl.kem import SABER, assert_agrees, assert_fails, fields, flip, job, run_good
+from rtl.wipes import assert_wipes_leave_no_trace
+from support import VECTORS, needs_vectors
+
+full = pytest.mark.full
+OPS = ["keygen", "encaps", "decaps"]
+
+
+@pytest.fixture(scope="module", params=["saber-compact", "saber-fast"])
+def design(request):
+    return load_design(request.param)
+
+
+@needs_vectors
+@pytest.mark.parametrize(
+    ("limit", "stall"), [(10, 30), *(pytest.param(100, n, marks=full) for n in (0, 30))]
+)
+def test_the_round_3_files(design, limit, stall):
+    report = run_kat(VECTORS / "kat" / "saber-r3", design=design, limit=limit, stall=stall)
+    assert (report.passed, report.failed, report.skipped) == (2 * limit, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("limit", "covered"), [(1, "record 0"), pytest.param(None, "100 records", marks=full)]
+)
+def test_the_published_digests(design, limit, covered):
+    report = run_kat(design=design, limit=limit)
+    assert [source.digest for source in report.sources] == [f"matches ({covered})"] * 3
+
+
+@pytest.mark.parametrize("step", [9, pytest.param(1, marks=full)])
+@pytest.mark.parametrize("name", SABER)
+def test_all_of_the_ciphertext_is_compared(core, name, step):
+    """The lowest bit of a coefficient is too small a change to alter the message."""
+    known, symbols = fields(name), known_sets()[name].symbols
+    u_bits = 2560 * symbols["l"]
+    low = [*range(0, u_bits, 10), *range(u_bits, 8 * len(known["c"]), symbols["epsilon_t"])]
+    words = list({bit // 64: bit for bit in low}.values())
+    good = run_good(core, name, "decaps")
+    for bit in {*words[::step], words[-1], words[u_bits // 64 - 1], words[u_bits // 64]}:
+        c = flip(known["c"], bit)
+        outcome = core.run(job(name, "decaps", c=c))
+        wanted = hashlib.sha3_256(known["z"] + hashlib.sha3_256(c).digest()).digest()
+        assert (outcome.outputs, outcome.trace.timing) == ({"ss": wanted}, good.trace.timing)
+
+
+def with_coefficient(dk, at, value):
+    bits = int.from_bytes(dk, "little") & ~(8191 << 13 * at) | value % 8192 << 13 * at
+    return bits.to_bytes(len(dk), "little")
+
+
+@pytest.mark.parametrize("name", SABER)
+def test_a_secret_outside_the_samplers_range_is_refused(core, name):
+    symbols, dk = known_sets()[name].symbols, fields(name)["dk"]
+    bound, last = symbols["mu"] // 2, 256 * symbols["l"] - 1
+    places = [0, 1, 2, 3, 255, 256, last]
+    values = [bound + 1, -bound - 1, 16, -16, 1024, 4096, 4095]
+    for at, value in zip(places, values, strict=True):
+        bad = job(name, "decaps", dk=with_coefficient(dk, at, value))
+        assert_fails(core, bad, Status.BAD_PRIVATE_KEY)
+    assert_agrees(core, job(name, "decaps", dk=with_coefficient(dk, 0, bound)))
+    assert_agrees(core, job(name, "decaps", dk=with_coefficient(dk, last, -bound)))
+
+
+@pytest.mark.parametrize("name", SABER)
+def test_timing_depends_on_no_input(core, name):
+    chance = random.Random(9)
+    for op in OPS:
+        odd = {field: chance.randbytes(len(fields(name)[field])) for field in ("ek", "c")}
+        jobs = [job(name, op), job(name, op, 1), job(name, op, 2, **odd)]
+        outcomes = [assert_agrees(core, each, Stimulus.stalling(30, 5)) for each in jobs]
+        assert len({(each.cycles, each.trace.timing) for each in outcomes}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "tries"),
+    [
+        ("saber-compact", 3),
+        *(pytest.param(f"saber-{n}", 40, marks=full) for n in ("compact", "fast")),
+    ],
+)
+def test_a_wipe_leaves_no_trace(name, tries):
+    jobs = [job(level, op) for level in ("LightSaber", "FireSaber") for op in OPS]
+    assert_wipes_leave_no_trace(load_design(name), jobs, tries)

@@ -1,0 +1,36 @@
+"""The check that a wipe leaves nothing behind."""
+
+import random
+
+from pqsilicon.sim import Simulator, Status, Stimulus
+
+
+def state(core):
+    core.idle(2)
+    # The loop variables of procedural blocks are not hardware.
+    return {name: value for name, value in core.dump().items() if ".unnamedblk" not in name}
+
+
+def differences(one, other):
+    return sorted(name for name in one if one[name] != other[name])
+
+
+def assert_wipes_leave_no_trace(design, jobs, tries):
+    """Every wipe must leave the very state that reset leaves, whatever the power-up state was."""
+    chance = random.Random(6)
+    with Simulator(design, state=True, power_up_seed=1) as core:
+        core.wait_ready()
+        clean = state(core)
+    with Simulator(design, state=True, power_up_seed=2) as core:
+        for each in jobs:
+            total = core.run(each).cycles
+            assert differences(clean, state(core)), "the dump does not see the job"
+            core.zeroize()
+            assert differences(clean, state(core)) == []
+            for at in chance.sample(range(total), tries):
+                stimulus = Stimulus.stalling(20, at, zeroize_at=at)
+                assert core.run(each, stimulus).status == Status.ZEROIZED
+                assert differences(clean, state(core)) == []
+            core.run(each, Stimulus(reset_at=chance.randrange(1, total)))
+            core.wait_ready()
+            assert differences(clean, state(core)) == []
