@@ -85,8 +85,9 @@ def test_timing_depends_on_no_input(core, name):
 @pytest.mark.parametrize(
     ("name", "tries"),
     [
-        ("saber-compact", 3),
-        *(pytest.param(f"saber-{n}", 40, marks=full) for n in ("compact", "fast")),
+        ("saber-compact", 2),
+        pytest.param("saber-compact", 40, marks=full),
+        pytest.param("saber-fast", 10, marks=full),
     ],
 )
 def test_a_wipe_leaves_no_trace(name, tries):

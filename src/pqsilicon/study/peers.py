@@ -135,6 +135,47 @@ PEERS = (
         cycles_kind="published",
         source="its documentation at c4a921c, unmasked. It gives no FPGA figure.",
     ),
+    Peer(
+        name="SABER_HW",
+        set="Saber",
+        lut=23374,
+        ff=9796,
+        dsp=0,
+        bram36=2,
+        logic_delay_ns=5.02,
+        area_kind=OUR_FLOW,
+        cycles=_kem(5453, 6618, 8034),
+        cycles_kind="published",
+        source="sujoyetc/SABER_HW at 67992de, with models for vendor memories; cycles from its "
+        "README.",
+    ),
+    Peer(
+        name="Dang et al., x4",
+        set="Saber",
+        lut=48895,
+        area_kind=VENDOR_TOOLS,
+        cycles=_kem(1300, 1500, 1900),
+        cycles_kind="published",
+        source="on UltraScale+, as published in Table II of Beckwith, Kaps and Gaj, with the "
+        "cycles rounded.",
+    ),
+    Peer(
+        name="Abdulgadir et al.",
+        set="Saber",
+        lut=6713,
+        dsp=32,
+        area_kind=VENDOR_TOOLS,
+        cycles=_kem(None, 42654, 48184),
+        cycles_kind="published",
+        source="as published in Tables II and IV of Beckwith, Kaps and Gaj.",
+    ),
+    Peer(
+        name="Imran et al.",
+        set="Saber",
+        cycles=_kem(3800, 4500, 4900),
+        cycles_kind="published",
+        source="their Table II, with two Keccak rounds a cycle. It is an ASIC.",
+    ),
 )
 
 # A standard's set, by the name of the submission's set that it grew from.

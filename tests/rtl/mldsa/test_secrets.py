@@ -16,7 +16,7 @@ from rtl.mldsa.cases import (
     quick_case,
     random_case,
 )
-from rtl.test_secrets import assert_wipes_leave_no_trace
+from rtl.wipes import assert_wipes_leave_no_trace
 
 full = pytest.mark.full
 WIPE_CYCLES = {"mldsa-fast": 2050, "mldsa-compact": 8194, "mldsa-verify": 2050}
