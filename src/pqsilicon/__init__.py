@@ -14,11 +14,11 @@ from .study.export import export_design
 from .study.export.axi import export_axi
 from .study.kat import run_kat
 from .study.measured import Probe, measure_power
+from .study.offload import run_offload
 from .study.page import write_report
 from .study.power import estimate_power
 from .study.query import query
 from .study.sweep import run_sweep
-from .study.offload import run_offload
 
 __all__ = [
     "Accelerator",
