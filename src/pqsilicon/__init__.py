@@ -4,6 +4,7 @@ The names below are the public surface, together with `pqsilicon.sim` and `pqsil
 See docs/cli.md.
 """
 
+from .audit import run_audit
 from .design import Design, list_designs, load_design
 from .errors import CoreFault, InputError, PqsiliconError, ToolError
 from .flows import load_process, synthesize
@@ -37,6 +38,7 @@ __all__ = [
     "load_process",
     "measure_power",
     "query",
+    "run_audit",
     "run_bench",
     "run_kat",
     "run_offload",

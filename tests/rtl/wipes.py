@@ -2,13 +2,8 @@
 
 import random
 
+from pqsilicon.audit.zeroize import state
 from pqsilicon.sim import Simulator, Status, Stimulus
-
-
-def state(core):
-    core.idle(2)
-    # The loop variables of procedural blocks are not hardware.
-    return {name: value for name, value in core.dump().items() if ".unnamedblk" not in name}
 
 
 def differences(one, other):

@@ -91,6 +91,7 @@ class OwnScheme(Table):
     fields: dict[Identifier, Expression]
     operations: dict[Annotated[str, Field(min_length=1)], OwnOperation]
     known_answers: list[str] = []
+    public: list[Identifier] = []
 
 
 class Adapter(Table):

@@ -75,6 +75,12 @@ class Layout:
             lengths,
         )
 
+    def codes(self) -> dict[str, int]:
+        """The fields of the command that say what the job is."""
+        lengths = dict.fromkeys(self.operation.inputs + self.operation.outputs, 0)
+        names = ("op", "set", "flags")
+        return {name: evaluate(self.command[name], self.names, lengths) for name in names}
+
     def span(self, segment: Segment, lengths: Mapping[str, int]) -> Span:
         offset = evaluate(segment.offset, self.names, lengths)
         if segment.length is None:
@@ -170,6 +176,11 @@ class Design:
             return layout.plan(lengths)
         except ExprError as error:
             raise InputError(f"{self.path}: operation {job.op}: {error}") from None
+
+    def cycle_limit(self, job: Job) -> int:
+        """The cycles after which the job counts as hung, if nothing stalls."""
+        layout = self.layout(job)
+        return evaluate(layout.cycle_limit, layout.names, self.plan(job).lengths)
 
     def floor(self, job: Job) -> dict[str, int]:
         """The fewest cycles that each engine needs, where the scheme counts the job's work."""

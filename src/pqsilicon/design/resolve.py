@@ -144,7 +144,9 @@ def _own_sets(scheme: OwnScheme, origin: Origin) -> dict[str, ParameterSet]:
         if len(set(fields)) < len(fields):
             raise origin.error(place, "it names a field twice")
         operations[op] = Operation(tuple(entry.inputs), tuple(entry.outputs), entry.work)
-    sets = {}
+    if unknown := [field for field in scheme.public if field not in scheme.fields]:
+        raise origin.error(["scheme", "public"], f"{unknown[0]} is not under [scheme.fields]")
+    sets, public = {}, tuple(scheme.public)
     for name, symbols in scheme.sets.items():
         if taken := match_name(name, known_sets()):
             raise origin.error(["scheme", "sets", name], f"{taken} is a built-in set")
@@ -155,7 +157,7 @@ def _own_sets(scheme: OwnScheme, origin: Origin) -> dict[str, ParameterSet]:
                 if value is not None and not 0 <= value < 1 << 32:
                     raise ExprError(f"it is {value} bytes for {name}")
         main = tuple(op for op in operations if ":" not in op)
-        sets[name] = ParameterSet(name, scheme.name, symbols, sizes, operations, main)
+        sets[name] = ParameterSet(name, scheme.name, symbols, sizes, operations, main, public)
     return sets
 
 

@@ -24,7 +24,8 @@ class ParameterSet:
     """One parameter set. A size of None is chosen for each job.
 
     `operations` holds a form under `OPERATION:FORM`. `main` names the operations whose cycles add
-    up to the area-time product.
+    up to the area-time product. `public` names the fields of a manifest's own scheme that hold no
+    secret.
     """
 
     name: str
@@ -33,3 +34,4 @@ class ParameterSet:
     sizes: Mapping[str, int | None]
     operations: Mapping[str, Operation]
     main: tuple[str, ...]
+    public: tuple[str, ...] = ()

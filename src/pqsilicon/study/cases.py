@@ -1,6 +1,6 @@
 """Running cases on a simulator and judging the answers, for `kat` and `bench` alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -73,8 +73,13 @@ class Runner(Generic[Given]):
 
     def judge(self, source: str, case: Case) -> tuple[Answers, Failure | None]:
         """Run the steps that the design has, up to the first that fails."""
+        return self.judge_steps(source, case, runnable(self._simulator.design, case))
+
+    def judge_steps(
+        self, source: str, case: Case, steps: Sequence[Step]
+    ) -> tuple[Answers, Failure | None]:
         design, answers = self._simulator.design, dict[str, Any]()
-        for step in runnable(design, case):
+        for step in steps:
             about = (source, case.name, design.name, case.set or "", "+".join(step.ops))
             try:
                 got = step.run(self)

@@ -1,14 +1,15 @@
 """What all KEMs share: one key exchange as steps, and NIST's records of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 
 from ..schemes import Job, ParameterSet
 from . import rsp
 from .drbg import SEED_BYTES, Drbg
 from .fields import Fields
-from .model import Answers, Core, Step, VectorFile, job_step, outputs
-from .suites import RecordFormat
+from .model import Answers, Core, Step, VectorFile, flipped, job_step, outputs
+from .suites import RecordFormat, Twins
 
 _RECORD_NAMES = {"ek": "pk", "dk": "sk", "c": "ct", "ss": "ss"}
 
@@ -44,6 +45,8 @@ class Kem:
     recognise: Callable[[str, Sequence[Fields]], ParameterSet | None]
     digests: Mapping[str, tuple[str, str]]
     """For each set, the published SHA-256 of NIST's record 0, and of all 100 records."""
+    matrix_seed: str
+    """The input of key generation that the public matrix comes from."""
 
     @property
     def records(self) -> RecordFormat:
@@ -69,6 +72,57 @@ class Kem:
             return {"seed": seed} | _named(values)
 
         return rsp.nist_records(chosen, self.records, record, self.digests[chosen.name], limit)
+
+    def random_exchange(
+        self, chosen: ParameterSet, random: Random, **given: bytes
+    ) -> dict[str, bytes]:
+        names = (*chosen.operations["keygen"].inputs, "m")
+        drawn = {name: random.randbytes(32) for name in names}
+        return exchange(chosen, drawn | given, self.reference)
+
+    def varied(self, chosen: ParameterSet, random: Random) -> list[Step]:
+        """An exchange, and then its ciphertext damaged."""
+        values = self.random_exchange(chosen, random)
+        damaged = values | {"c": random.choice(_wrong_ciphertexts(values["c"], random))}
+        damaged |= self.reference(job_of(chosen, "decaps", damaged))
+        opening = [op for op in chosen.operations if op.startswith("decaps")]
+        steps = [
+            step(chosen, op, values, {}) for op in ("keygen", "encaps", random.choice(opening))
+        ]
+        return [*steps, step(chosen, random.choice(opening), damaged, {})]
+
+    def twins(self, chosen: ParameterSet, random: Random, count: int) -> Iterator[Twins]:
+        first = self.random_exchange(chosen, random)
+        making, seed = (job_of(chosen, "keygen", first),), self.matrix_seed
+        same_matrix = [
+            self.random_exchange(chosen, random, **{seed: first[seed]}) for _ in range(count)
+        ]
+        secrets = [name for name in chosen.operations["keygen"].inputs if name != seed]
+
+        def group(op: str, varying: str, changes: Sequence[Mapping[str, bytes]]) -> Twins:
+            jobs = [job_of(chosen, op, {**first, **change}) for change in ({}, *changes)]
+            return Twins(varying, jobs, making)
+
+        yield group("keygen", " and ".join(secrets), same_matrix)
+        messages = [{"m": bytes(32)}, *({"m": other["m"]} for other in same_matrix)]
+        yield group("encaps", "m", messages)
+
+        # dk is the secret vector, then ek and its hash, then z.
+        size, dk = len(first["dk"]) - len(first["ek"]) - 64, first["dk"]
+        ciphertexts, keys = [], []
+        for _ in range(-(-count // 3)):
+            fresh = job_of(chosen, "encaps", {**first, "m": random.randbytes(32)})
+            good = self.reference(fresh)["c"]
+            ciphertexts += [{"c": c} for c in (good, *_wrong_ciphertexts(good, random))]
+            other = self.random_exchange(chosen, random)["dk"]
+            keys.append({"dk": other[:size] + dk[size:-32] + other[-32:]})
+        yield group("decaps", "keys, and good and bad ciphertexts", [*ciphertexts, *keys])
+        if "decaps:seed" in chosen.operations:
+            yield group("decaps:seed", "good and bad ciphertexts", ciphertexts)
+
+
+def _wrong_ciphertexts(good: bytes, random: Random) -> list[bytes]:
+    return [flipped(good, random.randrange(8 * len(good))), random.randbytes(len(good))]
 
 
 def _named(values: Mapping[str, bytes]) -> dict[str, bytes]:

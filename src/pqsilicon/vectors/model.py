@@ -88,6 +88,10 @@ def verdict_step(job: Job, name: str, refusals: Collection[int], expected: bool 
     return Step((job.op,), run, None if expected is None else {name: expected})
 
 
+def flipped(data: bytes, bit: int) -> bytes:
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
+
+
 @dataclass(frozen=True)
 class Difference:
     field: str

@@ -65,10 +65,6 @@ def refused(case, status, **inputs):
     return Case(replace(case.job, inputs={**case.job.inputs, **inputs}), status, {})
 
 
-def flipped(data, bit):
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
 def packed(values, bits):
     number = sum(value << bits * n for n, value in enumerate(values))
     return number.to_bytes(len(values) * bits // 8, "little")
@@ -127,60 +123,6 @@ class Forger:
         )
         assert scheme.verify(self._pk, msg, signature, ctx) == (status == Status.ACCEPT)
         return Case(Job(self.set, "verify", {**inputs, "sig": signature}), status, {})
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """The challenge of one signing attempt, the bytes that it took, and what the tests saw."""
-
-    challenge: list
-    ball_bytes: int
-    z: int
-    r0: int
-    ct0: int
-    hints: int
-
-
-def attempts_of(job):
-    """Every attempt of a `sign:mu` job, without end, on dilithium-py's polynomials."""
-    scheme, symbols = reference.library(job.set), known_sets()[job.set].symbols
-    rho, key, _, *secrets = scheme._unpack_sk(job.inputs["sk"])
-    matrix, secrets = scheme._expand_matrix_from_seed(rho), [s.to_ntt() for s in secrets]
-    mu, alpha = job.inputs["mu"], 2 * symbols["gamma2"]
-    seed = hashlib.shake_256(key + job.inputs["rnd"] + mu).digest(64)
-
-    def norm(vector):
-        return max(min(x % Q, -x % Q) for row in vector._data for p in row for x in p.coeffs)
-
-    for kappa in range(0, 1 << 16, symbols["l"]):
-        y = scheme._expand_mask_vector(seed, kappa)
-        w = (matrix @ y.to_ntt()).from_ntt()
-        w1 = w.high_bits(alpha).bit_pack_w(symbols["gamma2"])
-        commit = hashlib.shake_256(mu + w1).digest(symbols["commit"])
-        c = scheme.R.sample_in_ball(commit, symbols["tau"])
-        challenge, c_hat = list(c.coeffs), c.to_ntt()
-        cs1, cs2, ct0 = (secret.scale(c_hat).from_ntt() for secret in secrets)
-        hints = (-ct0).make_hint(w - cs2 + ct0, alpha).sum_hint()
-        norms = norm(y + cs1), norm((w - cs2).low_bits(alpha)), norm(ct0)
-        yield Attempt(challenge, _ball_bytes(commit, symbols["tau"]), *norms, hints)
-
-
-def passes_first_test(attempt, symbols):
-    beta = symbols["tau"] * symbols["eta"]
-    return attempt.z < symbols["gamma1"] - beta and attempt.r0 < symbols["gamma2"] - beta
-
-
-def passes_second_test(attempt, symbols):
-    return attempt.ct0 < symbols["gamma2"] and attempt.hints <= symbols["omega"]
-
-
-def _ball_bytes(commit, tau):
-    i = 256 - tau
-    for count, j in enumerate(hashlib.shake_256(commit).digest(400)[8:], 1):
-        i += j <= i
-        if i == 256:
-            return count
-    raise AssertionError("400 bytes were not enough")
 
 
 def with_t0(sk, t0):

@@ -8,8 +8,9 @@ import pytest
 from pqsilicon import load_design, run_kat
 from pqsilicon.sim import Simulator, Status, Stimulus
 from pqsilicon.vectors import mldsa_reference as reference
+from pqsilicon.vectors.model import flipped
 from pqsilicon.vectors.suites.mldsa import DIGESTS
-from rtl.mldsa.cases import DESIGNS, SETS, SIGNERS, edited, flipped, random_case, refused
+from rtl.mldsa.cases import DESIGNS, SETS, SIGNERS, edited, random_case, refused
 from support import VECTORS, cli, cli_json, needs_vectors
 
 full = pytest.mark.full

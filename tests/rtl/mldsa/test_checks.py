@@ -8,17 +8,15 @@ from pqsilicon import CoreFault, load_design
 from pqsilicon.schemes import known_sets
 from pqsilicon.sim import Job, Simulator, Status
 from pqsilicon.vectors import mldsa_reference as reference
+from pqsilicon.vectors.mldsa_attempts import attempts_of, passes_first_test, passes_second_test
+from pqsilicon.vectors.model import flipped
 from rtl.mldsa.cases import (
     DESIGNS,
     LEVELS,
     SIGNERS,
     Case,
     Forger,
-    attempts_of,
     edited,
-    flipped,
-    passes_first_test,
-    passes_second_test,
     random_case,
     refused,
     with_t0,

@@ -4,15 +4,12 @@ from collections import defaultdict
 
 import pytest
 
-from pqsilicon.schemes import known_sets
 from pqsilicon.sim import Job, Status, Stimulus
 from pqsilicon.vectors import mldsa_reference as reference
+from pqsilicon.vectors.mldsa_attempts import visible_part
 from rtl.mldsa.cases import (
     DESIGNS,
     SIGNERS,
-    attempts_of,
-    passes_first_test,
-    passes_second_test,
     quick_case,
     random_case,
 )
@@ -20,16 +17,6 @@ from rtl.wipes import assert_wipes_leave_no_trace
 
 full = pytest.mark.full
 WIPE_CYCLES = {"mldsa-fast": 2050, "mldsa-compact": 8194, "mldsa-verify": 2050}
-
-
-def visible_part(job):
-    """What the docs say that signing shows: for each attempt, the bytes that its challenge took
-    and whether it reached the second test."""
-    symbols, seen = known_sets()[job.set].symbols, []
-    for attempt in attempts_of(job):
-        seen.append((attempt.ball_bytes, passes_first_test(attempt, symbols)))
-        if seen[-1][1] and passes_second_test(attempt, symbols):
-            return tuple(seen)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +32,7 @@ def test_signing_time_depends_on_the_rejections_alone(cores, random, level, keys
         sk = rho + key + reference.keys(level, random.randbytes(32))["sk"][64:]
         job = Job(level, "sign:mu", {"rnd": rnd, "sk": sk, "mu": bytes(64)})
         groups[visible_part(job)].append(job)
-    groups = {seen: jobs for seen, jobs in groups.items() if len(jobs) > 1 and len(seen) < 5}
+    groups = {seen: jobs for seen, jobs in groups.items() if seen and len(jobs) > 1}
     assert any(len(seen) > 1 for seen in groups)
     assert any(len({job.inputs["rnd"] for job in jobs}) > 1 for jobs in groups.values())
     for design in SIGNERS:

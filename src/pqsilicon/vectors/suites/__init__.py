@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
@@ -39,6 +39,16 @@ class Loop:
 
 
 @dataclass(frozen=True)
+class Twins:
+    """Jobs of one operation whose timing must be equal. `varying` says how they differ."""
+
+    varying: str
+    jobs: Sequence[Job]
+    making: tuple[Job, ...] = ()
+    """The jobs that make their key, for a core that keeps it inside."""
+
+
+@dataclass(frozen=True)
 class Suite:
     sets: Sequence[ParameterSet]
     acvp_algorithms: Sequence[str]
@@ -52,6 +62,12 @@ class Suite:
     """Every operation once on random inputs, with an independent implementation's answers."""
     bench_runs: int = 20
     loop: Loop | None = None
+    varied: Callable[[ParameterSet, Random], Sequence[Step]] | None = None
+    """Like `sample`, for a soak: with any forms and lengths, and with damaged inputs too."""
+    twins: Callable[[ParameterSet, Random, int], Iterable[Twins]] | None = None
+    """Groups of about that many jobs, where the scheme has secrets."""
+    timing_exceptions: Sequence[str] = ()
+    """What the standard lets show in the cycle count, and twins therefore share."""
 
 
 @cache

@@ -7,12 +7,22 @@ from random import Random
 from ...errors import InputError
 from ...schemes import Job, ParameterSet, Status, match_name
 from ...schemes.mldsa import SETS, form_name
+from .. import mldsa_attempts, rsp
 from .. import mldsa_reference as reference
-from .. import rsp
 from ..drbg import SEED_BYTES, Drbg
 from ..fields import Fields
 from ..mldsa_reference import is_fips
-from ..model import Answers, Core, Step, Unsupported, VectorFile, job_step, outputs, verdict_step
+from ..model import (
+    Answers,
+    Core,
+    Step,
+    Unsupported,
+    VectorFile,
+    flipped,
+    job_step,
+    outputs,
+    verdict_step,
+)
 from . import Loop, RecordFormat, Suite
 
 # SHA-256 of NIST's record 0, and of all 100 records: ML-DSA's as liboqs publishes them, and
@@ -79,6 +89,31 @@ def sample(chosen: ParameterSet, random: Random) -> list[Step]:
 
 def _sample_signing(chosen: ParameterSet, random: Random) -> Step:
     return step_of(chosen, "sign", _random_values(chosen, random))
+
+
+def _varied(chosen: ParameterSet, random: Random) -> list[Step]:
+    """Any form, a message and a context of any length, and a verification with one bit changed."""
+    fips = is_fips(chosen)
+    op = random.choice([op for op in chosen.operations if op.startswith("sign")])
+    values = signed(
+        chosen,
+        op,
+        seed=random.randbytes(32),
+        rnd=random.choice([bytes(32), random.randbytes(32)]) * fips,
+        ctx=random.randbytes(random.choice([0, random.randint(1, _MOST_CONTEXT)]) * fips),
+        msg=random.randbytes(random.choice([0, 32, random.randrange(400)])),
+        mu=random.randbytes(64),
+    )
+    form = op.partition(":")[2].removeprefix("seed").removeprefix("-")
+    verify = form_name("verify", form)
+    # Only tr binds every bit of pk, and a given mu leaves tr out.
+    loose = "pk" if form == "mu" else None
+    name = random.choice([n for n in chosen.operations[verify].inputs if values[n] and n != loose])
+    damaged = {**values, name: flipped(values[name], random.randrange(8 * len(values[name])))}
+    return [
+        *(step_of(chosen, each, values) for each in ("keygen", op, verify)),
+        verdict_step(job_of(chosen, verify, damaged), "accepted", [Status.REJECT], False),
+    ]
 
 
 # ACVP
@@ -232,4 +267,12 @@ SUITE = Suite(
     known_answers,
     sample,
     loop=Loop("sign", 2000, _sample_signing, reference.attempts),
+    varied=_varied,
+    twins=mldsa_attempts.twins,
+    timing_exceptions=[
+        "the candidates that ExpandA and ExpandS refuse; since one seed gives both, key generation "
+        "has no two jobs to compare",
+        "the number of signing attempts, the bytes that SampleInBall refuses in each, and whether "
+        "an attempt reached the tests on c t0 and the hints",
+    ],
 )

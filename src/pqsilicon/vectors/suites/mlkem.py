@@ -72,7 +72,7 @@ def reference(job: Job) -> dict[str, bytes]:
 
 
 def sample(chosen: ParameterSet, random: Random) -> list[Step]:
-    values = kem.exchange(chosen, {name: random.randbytes(32) for name in "dzm"}, reference)
+    values = _KEM.random_exchange(chosen, random)
     return [
         verdict_step(kem.job_of(chosen, op, values), "accepted", _KEY_CHECKS[op][1:], True)
         if op in _KEY_CHECKS
@@ -163,5 +163,18 @@ def _drawn(chosen: ParameterSet, seed: bytes) -> dict[str, bytes]:
     return dict(zip("dzm", _draws(seed, _is_fips(chosen)), strict=True))
 
 
-_KEM = kem.Kem(reference, _drawn, _recognise, DIGESTS)
-SUITE = Suite(SETS, ("ML-KEM",), acvp_step, _KEM.records, _KEM.known_answers, sample)
+_KEM: kem.Kem = kem.Kem(reference, _drawn, _recognise, DIGESTS, "d")
+SUITE = Suite(
+    SETS,
+    ("ML-KEM",),
+    acvp_step,
+    _KEM.records,
+    _KEM.known_answers,
+    sample,
+    varied=_KEM.varied,
+    twins=_KEM.twins,
+    timing_exceptions=[
+        "the candidates that SampleNTT refuses, which follow from the public rho; "
+        "since d gives rho, key generation is compared for one d"
+    ],
+)

@@ -56,9 +56,18 @@ def _acvp_step(chosen: ParameterSet, given: Fields, expected: Fields | None) -> 
 
 
 def _sample(chosen: ParameterSet, random: Random) -> list[Step]:
-    values = kem.exchange(chosen, {name: random.randbytes(32) for name in _RANDOM}, reference)
+    values = _KEM.random_exchange(chosen, random)
     return [kem.step(chosen, op, values, {}) for op in chosen.operations]
 
 
-_KEM = kem.Kem(reference, _draws, _recognise, DIGESTS)
-SUITE = Suite(SETS, (), _acvp_step, _KEM.records, _KEM.known_answers, _sample)
+_KEM: kem.Kem = kem.Kem(reference, _draws, _recognise, DIGESTS, "seed_a")
+SUITE = Suite(
+    SETS,
+    (),
+    _acvp_step,
+    _KEM.records,
+    _KEM.known_answers,
+    _sample,
+    varied=_KEM.varied,
+    twins=_KEM.twins,
+)

@@ -11,7 +11,7 @@ from ...schemes import Job, ParameterSet, match_name
 from ...schemes.sha3 import SETS
 from ..fields import Fields
 from ..model import Answers, Case, Core, Step, Unsupported, VectorFile, job_step, outputs
-from . import RecordFormat, Suite
+from . import RecordFormat, Suite, Twins
 
 _MOST_BITS = 8 * MAX_BYTES
 _CHECKPOINTS, _ITERATIONS = 100, 1000  # of a Monte Carlo test
@@ -34,6 +34,15 @@ def _checked(chosen: ParameterSet, message: bytes, size: int) -> Step:
 
 def sample(chosen: ParameterSet, random: Random) -> list[Step]:
     return [_checked(chosen, random.randbytes(32), 32)]
+
+
+def _varied(chosen: ParameterSet, random: Random) -> list[Step]:
+    return [_checked(chosen, random.randbytes(random.randrange(600)), random.randint(1, 600))]
+
+
+def _twins(chosen: ParameterSet, random: Random, count: int) -> list[Twins]:
+    messages = [bytes(203), *(random.randbytes(203) for _ in range(count))]
+    return [Twins("msg", [_job(chosen, each, chosen.sizes["digest"] or 203) for each in messages])]
 
 
 def known_answers(chosen: ParameterSet, limit: int | None) -> VectorFile:
@@ -150,4 +159,6 @@ SUITE = Suite(
     RecordFormat(_recognise, ("MD", "Output"), _record_steps),
     known_answers,
     sample,
+    varied=_varied,
+    twins=_twins,
 )
