@@ -176,6 +176,13 @@ PEERS = (
         cycles_kind="published",
         source="their Table II, with two Keccak rounds a cycle. It is an ASIC.",
     ),
+    Peer(
+        name="SLotH",
+        set="SLH-DSA-SHAKE-128f",
+        cycles=_dsa(204310, 4943111, 434660),
+        cycles_kind="published",
+        source="its README at c41de2a.",
+    ),
 )
 
 # A standard's set, by the name of the submission's set that it grew from.

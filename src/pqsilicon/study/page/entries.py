@@ -22,7 +22,6 @@ _SOURCES = {
     "imran": "Imran et al., a Saber ASIC",
     "saber_hw": "sujoyetc/SABER_HW",
     "sattel": "Sattel, Spang, Heinz and Koch, by high-level synthesis",
-    "sloth": "SLotH",
 }
 
 

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
@@ -68,6 +68,8 @@ class Suite:
     """Groups of about that many jobs, where the scheme has secrets."""
     timing_exceptions: Sequence[str] = ()
     """What the standard lets show in the cycle count, and twins therefore share."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Why each of the standard's other sets is skipped."""
 
 
 @cache

@@ -127,7 +127,7 @@ def acvp_step(chosen: ParameterSet, given: Fields, expected: Fields | None) -> S
     elif mode == "sigGen":
         job, names = _signing(chosen, given), {"signature": "sig"}
     elif mode == "sigVer":
-        return _verification(chosen, given, expected)
+        return acvp_verification(chosen, given, expected)
     else:
         raise Unsupported(f"{chosen.name} has no mode {mode[:40]!r}")
     if expected is None:
@@ -143,7 +143,7 @@ def _choice(given: Fields, name: str, choices: Sequence[str]) -> str:
     raise given.error(name, f"should be {' or '.join(choices)}, not {text[:40]!r}")
 
 
-def _message(given: Fields) -> tuple[str, dict[str, bytes]]:
+def acvp_message(given: Fields) -> tuple[str, dict[str, bytes]]:
     """The form that a test asks for, and the fields that stand for its message."""
     if _choice(given, "signatureInterface", ("internal", "external")) == "internal":
         if given.flag("externalMu", False):
@@ -156,12 +156,12 @@ def _message(given: Fields) -> tuple[str, dict[str, bytes]]:
         return "", {"ctx": context, "msg": message}
     algorithm = match_name(given.text("hashAlg"), reference.PREHASHES)
     if algorithm is None:
-        raise Unsupported(f"HashML-DSA has no hash function {given.text('hashAlg')[:40]!r} here")
+        raise Unsupported(f"pre-hashing has no hash function {given.text('hashAlg')[:40]!r} here")
     return "prehash", {"ctx": context, "msg": reference.prehash(algorithm, message)}
 
 
 def _signing(chosen: ParameterSet, given: Fields) -> Job:
-    form, inputs = _message(given)
+    form, inputs = acvp_message(given)
     inputs["rnd"] = bytes(32) if given.flag("deterministic") else given.hex("rnd", 32)
     if _choice(given, "keyFormat", ("expanded", "seed")) == "seed":
         inputs["seed"] = given.hex("seed", 32)
@@ -170,8 +170,8 @@ def _signing(chosen: ParameterSet, given: Fields) -> Job:
     return Job(chosen.name, form_name("sign", form), inputs)
 
 
-def _verification(chosen: ParameterSet, given: Fields, expected: Fields | None) -> Step:
-    form, inputs = _message(given)
+def acvp_verification(chosen: ParameterSet, given: Fields, expected: Fields | None) -> Step:
+    form, inputs = acvp_message(given)
     inputs |= {"pk": given.hex("pk", chosen.sizes["pk"]), "sig": given.hex("signature")}
     # A signature of another length is a case too: the core sees it as a packet of another length.
     whole = len(inputs["sig"]) == chosen.sizes["sig"]
@@ -234,14 +234,14 @@ def _record_steps(chosen: ParameterSet, record: Fields, answered: bool) -> tuple
     )
 
 
-def _write_record(record: Fields, answers: Answers) -> Answers:
+def write_record(record: Fields, answers: Answers) -> Answers:
     question = {"count": record.number("count"), "seed": record.hex("seed")}
     question |= {"mlen": record.number("mlen"), "msg": record.hex("msg")}
     return question | {name: answers.get(name) for name in RECORDS.answers}
 
 
 RECORDS: RecordFormat = RecordFormat(
-    _recognise, ("pk", "sk", "smlen", "sm"), _record_steps, _write_record
+    _recognise, ("pk", "sk", "smlen", "sm"), _record_steps, write_record
 )
 
 
