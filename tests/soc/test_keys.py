@@ -93,6 +93,21 @@ def test_slh_dsa_files_are_written_back_as_openssl_has_them(name, here):
     assert keys.encode_public(public) == (here / "pub.pem").read_bytes()
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("size", ["128f", "192f"])
+def test_slh_dsa_signatures_agree_with_openssl(size, here):
+    name, context = f"SLH-DSA-SHAKE-{size}", "-pkeyopt context-string:app"
+    (here / "msg").write_bytes(b"signed as it is\r\n" * 50)
+    openssl(f"genpkey -algorithm {name} -out theirs.pem -outpubkey theirs.pub")
+    ours("sign --key theirs.pem --in msg --out sig --context app")
+    openssl(f"pkeyutl -verify -pubin -inkey theirs.pub -in msg -sigfile sig {context}")
+    ours(f"keygen --set {name} --out key.pem --pubout pub.pem")
+    assert openssl("pkey -in key.pem -check -pubout").endswith((here / "pub.pem").read_bytes())
+    openssl(f"pkeyutl -sign -inkey key.pem -in msg -out sig {context}")
+    ours("verify --pub pub.pem --in msg --sig sig --context app")
+    ours("verify --pub pub.pem --in msg --sig sig", status=1)
+
+
 def test_a_key_exchange_on_the_command_line_loses_nothing(here):
     ours("keygen --set ml-kem-512 --out key.pem --pubout pub.pem")
     key = (here / "key.pem").read_bytes()

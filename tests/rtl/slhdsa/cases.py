@@ -1,0 +1,69 @@
+"""What the SLH-DSA tests share: jobs with their right answers, and a quick look at a signature."""
+
+import hashlib
+from functools import cache
+from random import Random
+
+from pqsilicon.schemes import Status, known_sets
+from pqsilicon.schemes.slhdsa import SETS as _SETS
+from pqsilicon.sim import Stimulus
+from pqsilicon.vectors import slhdsa_reference as reference
+from pqsilicon.vectors.suites.mldsa import job_of
+from pqsilicon.vectors.suites.slhdsa import random_inputs, signed
+from rtl.mldsa.cases import Case
+
+DESIGNS = ("slhdsa", "slhdsa-verify")
+SETS = tuple(chosen.name for chosen in _SETS)
+FAST = tuple(name for name in SETS if name.endswith("f"))
+SMALL = "SLH-DSA-SHAKE-128f"
+
+
+@cache
+def values(set_name, op="sign", seed=0):
+    """A key pair, and a signature that `op` made."""
+    chosen, random = known_sets()[set_name], Random(f"{set_name} {op} {seed}")
+    given = {"ctx": random.randbytes(3), "msg": random.randbytes(21)}
+    return signed(chosen, op, **random_inputs(chosen, random) | given)
+
+
+def case_of(set_name, op, fields):
+    chosen = known_sets()[set_name]
+    outputs = {name: fields[name] for name in chosen.operations[op].outputs}
+    return Case(job_of(chosen, op, fields), Status.OK if outputs else Status.ACCEPT, outputs)
+
+
+def case(set_name, op, seed=0):
+    signing = "sign" if op == "keygen" else op.replace("verify", "sign")
+    return case_of(set_name, op, values(set_name, signing, seed))
+
+
+def opening(job):
+    """A signature's first two values, by Algorithms 14 and 19: R, and the secret of the first FORS
+    tree. They depend on both passes over the message, and take no time to compute."""
+    n, h, d, a, k = (known_sets()[job.set].symbols[name] for name in "nhdak")
+    sk, message = job.inputs["sk"], reference.internal_message(job)
+    opt_rand = job.inputs.get("rnd", sk[2 * n : 3 * n])
+    r = hashlib.shake_256(sk[n : 2 * n] + opt_rand + message).digest(n)
+    digest = hashlib.shake_256(r + sk[2 * n :] + message).digest(64)
+    numbers, at = [], -(-k * a // 8)
+    for bits in (h - h // d, h // d):
+        numbers.append(int.from_bytes(digest[at:][: -(-bits // 8)]) % 2**bits)
+        at += -(-bits // 8)
+    words = (6, numbers[1], 0, int.from_bytes(digest[:2]) >> 16 - a)
+    address = numbers[0].to_bytes(16) + b"".join(word.to_bytes(4) for word in words)
+    return r + hashlib.shake_256(sk[2 * n : 3 * n] + address + sk[:n]).digest(n)
+
+
+def check_opening(core, job, about="", **stimulus):
+    """Sign until the first FORS tree is surely done, and then zeroize."""
+    until = 1000 + 80 * known_sets()[job.set].symbols["t"] + len(job.inputs["msg"]) // 2
+    outcome = core.run(job, Stimulus(zeroize_at=until, **stimulus))
+    assert outcome.status == Status.ZEROIZED, about
+    assert outcome.trace.output.data.startswith(opening(job)), about
+
+
+def any_signing(random, set_name, op="sign", **given):
+    """A signing job whose key has a random root, which signing cannot tell."""
+    chosen = known_sets()[set_name]
+    drawn = {"sk": random.randbytes(chosen.sizes["sk"]), "ctx": b""}
+    return job_of(chosen, op, random_inputs(chosen, random) | drawn | given)
