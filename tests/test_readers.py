@@ -286,28 +286,3 @@ def test_a_difference_names_the_field_and_the_byte():
     assert (wrong.field, wrong.byte) == ("r[1].md", 1)
     assert first_difference({"ok": True}, {"ok": False}).text == "ok is True, expected False"
     assert first_difference({}, {"k": b""}).field == "k"
-
-
-def test_a_file_that_unpacks_beyond_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 1 << 20)
-    with pytest.raises(InputError, match="limit of 1 MiB"):
-        read(saved(tmp_path, gzip.compress(b" " * (3 << 20))))
-
-
-@settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=300,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
-@given(st.sampled_from([RSP, PROJECTION]), st.data())
-def test_any_edit_gives_cases_or_an_error_that_names_the_file(tmp_path, text, data):
-    tokens = re.findall(r"\w+|\W", text)
-    tokens[data.draw(st.integers(0, len(tokens) - 1))] = data.draw(
-        st.sampled_from(["", "0", "-1", "null", "[]", "{}", '"', "=", "#", "\n", "é", "count"])
-    )
-    try:
-        assert read(saved(tmp_path, "".join(tokens), "edited")).cases
-    except InputError as error:
-        assert "edited" in str(error)

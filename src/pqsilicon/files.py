@@ -12,7 +12,12 @@ from pathlib import Path
 
 from .errors import InputError
 
+# The limits of docs/cli.md.
 MAX_BYTES = 256 << 20
+MAX_SMALL_BYTES = 1 << 20  # of a manifest, a study or a key
+MAX_VALUES = 2_000_000  # in a JSON file; lines in an .rsp file
+MAX_FIELDS = 256  # of one case
+MAX_DEPTH = 32
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -22,14 +27,18 @@ _MARKS = (
 )
 
 
-def read_bytes(path: Path) -> bytes:
-    """The file's content, unpacked if it is gzipped."""
+def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
+    """The file's content, unpacked if it is gzipped. It may be `most` bytes long, either way."""
     try:
         with path.open("rb") as file:
-            data = _bounded(file, path)
+            _check_size(os.fstat(file.fileno()).st_size, path, most)
+            data = b"".join(_chunks(file, path, most))
         if data.startswith(b"\x1f\x8b"):
+            # Once without keeping it, so that refusing a bomb takes no memory.
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as unpacked:
-                data = _bounded(unpacked, path)
+                size = sum(map(len, _chunks(unpacked, path, most)))
+                unpacked.seek(0)
+                data = unpacked.read(size)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{path}: the gzip data is damaged or cut short ({error})") from None
     except OSError as error:
@@ -39,18 +48,27 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def _bounded(file: io.BufferedIOBase, path: Path) -> bytes:
-    data = io.BytesIO()
+def _check_size(size: int, path: Path, most: int) -> None:
+    if size > most:
+        raise InputError(f"{path}: it holds more than the limit of {most >> 20} MiB")
+
+
+def _chunks(file: io.BufferedIOBase, path: Path, most: int) -> Iterator[bytes]:
+    size = 0
     while chunk := file.read(1 << 20):
-        data.write(chunk)
-        if data.tell() > MAX_BYTES:
-            raise InputError(f"{path}: it holds more than the limit of {MAX_BYTES >> 20} MiB")
-    return data.getvalue()
+        size += len(chunk)
+        _check_size(size, path, most)
+        yield chunk
 
 
-def read_text(path: Path) -> str:
+def check_count(place: object, count: int, most: int, what: str) -> None:
+    if count > most:
+        raise InputError(f"{place}: it has more than the limit of {most:,} {what}")
+
+
+def read_text(path: Path, most: int = MAX_BYTES) -> str:
     """The file's text, with LF line ends and no byte-order mark."""
-    data = read_bytes(path)
+    data = read_bytes(path, most)
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
     try:
         text = data.decode(encoding)

@@ -1,5 +1,6 @@
 """Reading our TOML formats, with errors that name the file and the key."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,10 +8,14 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from . import jsonfile
 from .errors import InputError
-from .files import read_text
+from .files import MAX_DEPTH, MAX_SMALL_BYTES, check_count, read_text
 
 Place = Sequence[str | int]
+
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{8 * MAX_DEPTH}}}")
 
 
 class Table(BaseModel):
@@ -22,10 +27,18 @@ Model = TypeVar("Model", bound=Table)
 
 def read_table(path: Path, what: str, version: int) -> dict[str, Any]:
     """The file's content, if it states this version of the format. `what` is "a manifest"."""
+    text = read_text(path, MAX_SMALL_BYTES)
     try:
-        table = tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
+        # The parser takes quadratic time over a key of many parts.
+        if _LONG_KEY.search(text):
+            raise RecursionError
+        table = tomllib.loads(text)
+        levels = jsonfile.depth(table)
+    except ValueError as error:
         raise InputError(f"{path}: this is not valid TOML: {error}") from None
+    except RecursionError:
+        table, levels = {}, MAX_DEPTH + 1
+    check_count(path, levels, MAX_DEPTH, "levels of nesting")
     if "format" not in table:
         raise InputError(f"{path}: format: it is missing; {what} starts with format = {version}")
     if table["format"] != version:

@@ -12,7 +12,7 @@ from cryptography.hazmat import asn1
 from cryptography.x509 import ObjectIdentifier
 
 from ..errors import InputError
-from ..files import read_bytes, read_text
+from ..files import MAX_SMALL_BYTES, read_bytes, read_text
 from ..schemes import known_sets, match_name
 from .roles import Role, size_of
 
@@ -41,7 +41,6 @@ _ADVICE = {
     _PUBLIC: "it is a public key, and this needs the private one",
 }
 _ARMOUR = re.compile(r"-----(BEGIN|END) ([A-Z0-9 ]{1,40})-----")
-_MAX_BYTES = 1 << 20
 
 T = TypeVar("T")
 
@@ -161,10 +160,8 @@ def read_private(path: Path) -> PrivateKey:
 def holds_key(path: Path) -> bool:
     """Whether the file looks like a key, of any algorithm."""
     try:
-        if path.stat().st_size > _MAX_BYTES:
-            return False
-        data = read_bytes(path)
-    except (OSError, InputError):
+        data = read_bytes(path, MAX_SMALL_BYTES)
+    except InputError:
         return False
     return b"KEY-----" in data.replace(b"\0", b"") or _der_label(data) is not None
 
@@ -191,9 +188,7 @@ def _der_label(data: bytes) -> str | None:
 
 def _der(path: Path, wanted: str) -> bytes:
     """The file's DER, or that of its one PEM block with the label. Other text is passed over."""
-    data = read_bytes(path)
-    if len(data) > _MAX_BYTES:
-        raise InputError(f"{path}: it has more than 1 MiB, so it is not a key file")
+    data = read_bytes(path, MAX_SMALL_BYTES)
     if b"-----BEGIN " not in data.replace(b"\0", b""):
         if not data.startswith(b"\x30"):
             cause = "it is neither PEM, with a -----BEGIN line, nor DER" if data else "it is empty"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .. import jsonfile
 from ..errors import InputError
 from ..schemes import match_name
 from .fields import Fields
@@ -47,23 +48,7 @@ class Document:
 
 
 def parse(path: Path, text: str) -> Document:
-    def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                where = f" (tcId {found['tcId']!r:.20})" if "tcId" in found else ""
-                raise InputError(f"{path}: an object{where} has the key {key[:40]!r} twice")
-            found[key] = value
-        return found
-
-    try:
-        value = json.loads(text, object_pairs_hook=table)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{path}: line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
-        ) from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{path}: a number is too long, or the nesting too deep") from None
+    value = jsonfile.parse(path, text)
     parts = value if isinstance(value, list) else [value]
     bodies = [part for part in parts if isinstance(part, dict) and "testGroups" in part]
     if not bodies:

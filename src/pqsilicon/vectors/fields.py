@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError
+from ..files import MAX_FIELDS, check_count
 from ..schemes import match_name
 
 _VERDICTS = {
@@ -27,6 +28,7 @@ class Fields:
         """The fields of JSON objects. Later ones win."""
         if not all(isinstance(table, dict) for table in tables):
             raise InputError(f"{place}: should be a JSON object")
+        check_count(place, sum(map(len, tables)), MAX_FIELDS, "fields")
         return cls(place, {key.lower(): value for table in tables for key, value in table.items()})
 
     def __contains__(self, name: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from .. import progress
 from ..errors import InputError
+from ..files import MAX_FIELDS, MAX_VALUES, check_count
 from ..schemes import ParameterSet
 from .drbg import Drbg
 from .fields import Fields
@@ -26,6 +27,7 @@ class Records:
 
 def parse(name: str, text: str) -> Records:
     """Blank lines mean nothing: a record ends where its first name, or `count`, comes again."""
+    check_count(name, text.count("\n"), MAX_VALUES, "lines")
     comments: list[str] = []
     section: dict[str, tuple[int, list[str]]] = {}
     found: list[dict[str, tuple[int, list[str]]]] = []
@@ -49,12 +51,14 @@ def parse(name: str, text: str) -> Records:
         else:
             if not own or key == own[0] or (key == "count" and key in own):
                 found.append(dict(section))
+                check_count(name, len(found) * len(section), MAX_VALUES, "values")
                 starts.append(number)
                 own = []
             if key in own:
                 raise InputError(f"{name}: line {number}: the record already has {key}")
             own.append(key)
             found[-1][key] = (number, [value])
+            check_count(f"{name}: line {number}", len(found[-1]), MAX_FIELDS, "fields in a record")
     if not found:
         raise InputError(f"{name}: it holds no records")
     records = []

@@ -1,12 +1,12 @@
 """Power and energy from a board: the method of Beckwith, Kaps and Gaj."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ... import extras
+from ... import jsonfile
 from ...errors import InputError
 from ...files import read_text
 from ...schemes import match_name
@@ -131,8 +131,8 @@ def _estimate(path: Path, op: str | None, cycles: float | None) -> tuple[EnergyM
             return model, f"a line through {path.name}"
         raise InputError(f"{path}: an estimate needs two frequencies or more")
     try:
-        report = PowerReport.from_json(json.loads(text))
-    except (ValueError, RecursionError):
+        report = PowerReport.from_json(jsonfile.parse(path, text))
+    except ValueError:
         raise InputError(f"{path}: this is not what `power --json` prints") from None
     known = list(report.operations)
     chosen = match_name(op, known) if op else known[0] if len(known) == 1 else None

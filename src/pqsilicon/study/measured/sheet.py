@@ -11,7 +11,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import read_text
+from ...files import check_count, read_text
 
 _PREFIXES = {"": 1, "G": 1e9, "M": 1e6, "k": 1e3, "m": 1e-3, "u": 1e-6, "n": 1e-9, "p": 1e-12}
 _BASES = {
@@ -26,6 +26,8 @@ _TYPED = {**_MICRO, ord("\N{MINUS SIGN}"): "-", ord("\N{NO-BREAK SPACE}"): " "}
 _NUMBER = re.compile(r"([-+]?[\d.,]*\d[.,]?(?:[eE][-+]?\d+)?) ?([A-Za-z]*)")
 _TRUTH = {"true": 1.0, "false": 0.0, "high": 1.0, "low": 0.0}
 _HEADER_LINES = 200  # the table starts within these
+_MOST_LINES = 16_000_000
+_MOST_HEADING = 200  # characters that count
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,9 @@ class Sheet:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lines = read_text(path).translate(_TYPED).split("\n")
+        text = read_text(path)
+        check_count(path, text.count("\n"), _MOST_LINES, "lines")
+        self._lines = text.translate(_TYPED).split("\n")
         found = filter(None, map(self._find_table, ";\t|, "))
         best = max(found, key=lambda table: len(table[2]), default=None)
         if best is None:
@@ -183,7 +187,7 @@ def _is_numeric(row: Sequence[str]) -> bool:
 
 def _column(index: int, heading: str, below: str, first_value: str) -> Column:
     """The unit is at the heading's end, or in the row below it, or beside the first number."""
-    name, unit = heading.lstrip("# "), None
+    name, unit = heading.lstrip("# ")[:_MOST_HEADING], None
     ending = re.fullmatch(r"(.+?)(?:\s*[(\[]\s*(\w+)\s*[)\]]|(?:\s+in\s+|[\s_/,]+)(\w+))", name)
     channel = re.match(r"(?i)ch(annel)?[\s_]*[a-d]$", name)  # "Channel A" is not in amperes
     if ending and not channel and (unit := Unit.parse(ending[2] or ending[3])):

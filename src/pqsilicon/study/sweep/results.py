@@ -9,6 +9,7 @@ from pathlib import Path
 import filelock
 from pydantic import TypeAdapter, ValidationError
 
+from ... import jsonfile
 from ...errors import InputError
 from ...files import read_text, write_text
 from ...report import SCHEMA, Report
@@ -18,6 +19,7 @@ from .point import AREA_FIGURES, Point
 
 _JSON, _CSV, _POINTS = "results.json", "results.csv", "points"
 _POINT = TypeAdapter(Point)
+_MOST_VALUES = 20_000_000  # enough for the largest study
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,10 +43,7 @@ def read_results(path: Path) -> SweepReport:
     file = path / _JSON if path.is_dir() else path
     if not file.exists():
         raise InputError(f"{file}: there is no such file; `sweep --out` makes one")
-    try:
-        data = json.loads(read_text(file))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{file}: this is not valid JSON: {error}") from None
+    data = jsonfile.parse(file, read_text(file), most_values=_MOST_VALUES)
     if not isinstance(data, dict) or data.get("kind") != "sweep":
         raise InputError(f"{file}: it does not hold a sweep's results")
     if data.get("schema") != SCHEMA:
