@@ -64,6 +64,28 @@ int crypto_sign(unsigned char *sm, unsigned long long *smlen, const unsigned cha
   return result;
 }
 
+/* Falcon's signed message: the signature's length, the nonce, the message and the signature. */
+static int open_framed(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
+                       size_t smlen, const unsigned char *pk) {
+  const size_t head = 2 + 40;
+  size_t tail;
+  pqs_job job;
+  int result = pqs_prepare(signer.device, &job, signer.set, "verify:sm");
+  if (result != PQS_OK) return result;
+  if (smlen <= head) return PQS_REJECT;
+  tail = (size_t)sm[0] << 8 | sm[1];
+  if (tail > smlen - head) return PQS_REJECT;
+  if (!m && tail < smlen - head) return PQS_ERROR_ARGUMENT;
+  result = pqs_input(&job, PQS_PUBLIC_KEY, pk, pqs_size(signer.device, signer.set, PQS_PUBLIC_KEY));
+  if (result == PQS_OK) result = pqs_input(&job, PQS_OTHER, sm, smlen);
+  if (result == PQS_OK) result = pqs_submit(signer.device, &job, 1);
+  if (result == PQS_OK) result = pqs_wait(signer.device);
+  if (result != PQS_OK) return result;
+  pqs_move(m, sm + head, smlen - head - tail);
+  *mlen = smlen - head - tail;
+  return PQS_OK;
+}
+
 int crypto_sign_open(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
                      unsigned long long smlen, const unsigned char *pk) {
   const size_t size = signature_size();
@@ -71,8 +93,9 @@ int crypto_sign_open(unsigned char *m, unsigned long long *mlen, const unsigned 
   int result;
   if (!mlen) return PQS_ERROR_ARGUMENT;
   *mlen = 0;
-  if (!sm || smlen > UINT32_MAX || (!m && smlen > size)) return PQS_ERROR_ARGUMENT;
-  if (size == 0) return PQS_ERROR_UNSUPPORTED;
+  if (!sm || smlen > UINT32_MAX) return PQS_ERROR_ARGUMENT;
+  if (size == 0) return open_framed(m, mlen, sm, (size_t)smlen, pk);
+  if (!m && smlen > size) return PQS_ERROR_ARGUMENT;
   if (smlen < size) return PQS_REJECT;
   length = (size_t)smlen - size;
   result = pqs_verify(signer.device, signer.set, sm, size, sm + size, length, NULL, 0, pk);

@@ -10,7 +10,10 @@ from pqsilicon import load_design
 from pqsilicon.host import System, build_simulator
 from pqsilicon.host.build import STRICT, compile_c, driver_files, place
 from pqsilicon.host.catalog import design_hash
+from pqsilicon.schemes import known_sets
 from pqsilicon.tools import install
+from pqsilicon.vectors.drbg import Drbg
+from pqsilicon.vectors.suites.falcon import nist_record
 from support import ROOT, cli
 
 KEM, DSA = "mlkem-compact", "mldsa-compact"
@@ -51,6 +54,18 @@ def test_wipes_errors_and_batches(tmp_path):
 
 def test_nists_signature_calls(tmp_path):
     run(program(tmp_path, DSA, *LINUX, TESTS / "signing.c"), build_simulator(DSA))
+
+
+@pytest.mark.full
+def test_nists_open_on_falcon(tmp_path):
+    record = nist_record(known_sets()["Falcon-512"], Drbg(), 0)
+    arrays = "".join(
+        f"static uint8_t {name}[] = {{{', '.join(map(str, record[name]))}}};\n"
+        for name in ("pk", "sm", "msg")
+    )
+    files = {"record.h": arrays.encode()}
+    built = program(tmp_path, "falcon-verify", *LINUX, TESTS / "opening.c", files=files)
+    run(built, build_simulator("falcon-verify"))
 
 
 def test_no_faulty_device_hangs_the_driver_or_passes_for_success(tmp_path):

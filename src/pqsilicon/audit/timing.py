@@ -71,9 +71,12 @@ def _compare(
             trace.cycles == seen.cycles,
             f"it took {trace.cycles:,} cycles, and job {other} took {seen.cycles:,}",
         )
-        require(trace.timing == seen.timing, f"its handshakes differ from those of job {other}")
+        alike = twins.streamed or trace.timing == seen.timing
+        require(alike, f"its handshakes differ from those of job {other}")
 
-    stimuli = {"": Stimulus(), ", with stalls": Stimulus.stalling(30, session.seed())}
+    stimuli = {"": Stimulus()}
+    if not twins.streamed:
+        stimuli[", with stalls"] = Stimulus.stalling(30, session.seed())
     trials = [
         (f"job {index}{how}", partial(trial, index, stimulus))
         for how, stimulus in stimuli.items()

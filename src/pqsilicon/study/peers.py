@@ -183,6 +183,25 @@ PEERS = (
         cycles_kind="published",
         source="its README at c41de2a.",
     ),
+    Peer(
+        name="Beckwith et al.",
+        set="Falcon-512",
+        cycles={"verify": 2401},
+        cycles_kind="published",
+        source="Table III of Beckwith, Kaps and Gaj. It gives no area for this instance.",
+    ),
+    Peer(
+        name="Beckwith et al.",
+        set="Falcon-1024",
+        lut=13956,
+        ff=6737,
+        dsp=4,
+        bram36=2,
+        area_kind=VENDOR_TOOLS,
+        cycles={"verify": 4689},
+        cycles_kind="published",
+        source="Tables II and III of Beckwith, Kaps and Gaj. This instance has the one set.",
+    ),
 )
 
 # A standard's set, by the name of the submission's set that it grew from.

@@ -57,5 +57,5 @@ def own_code() -> str:
     """A hash of the bench, and of the references' versions."""
     package = Path(__file__).parents[1]
     files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".cpp", ".h"))
-    references = map(version, ("kyber-py", "dilithium-py", "slh-dsa"))
+    references = map(version, ("kyber-py", "dilithium-py", "slh-dsa", "pqcrypto"))
     return cache.fingerprint([*references, *(path.read_bytes() for path in files)])

@@ -12,8 +12,9 @@ from pqsilicon.study.kat import run_kat
 from pqsilicon.vectors import slhdsa_reference as reference
 from pqsilicon.vectors.drbg import Drbg
 from pqsilicon.vectors.mldsa_reference import prehash
+from pqsilicon.vectors.model import flipped
 from pqsilicon.vectors.suites.slhdsa import SEEDS, signed
-from rtl.mldsa.cases import edited, flipped, refused
+from rtl.mldsa.cases import edited, refused
 from rtl.slhdsa.cases import DESIGNS, FAST, SETS, SMALL, case, case_of, values
 from support import VECTORS, needs_vectors
 

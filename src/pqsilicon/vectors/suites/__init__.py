@@ -46,6 +46,9 @@ class Twins:
     jobs: Sequence[Job]
     making: tuple[Job, ...] = ()
     """The jobs that make their key, for a core that keeps it inside."""
+    streamed: bool = False
+    """Their output is public, and decides when each part of it is ready to leave. Only the cycles
+    with no stalls then have to be equal."""
 
 
 @dataclass(frozen=True)

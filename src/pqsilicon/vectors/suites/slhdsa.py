@@ -1,6 +1,6 @@
 """Vectors for SLH-DSA. Its ACVP tests and NIST records have the shape of ML-DSA's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from ... import progress
@@ -11,7 +11,7 @@ from ...schemes.slhdsa import SETS
 from .. import slhdsa_reference as reference
 from ..drbg import SEED_BYTES, Drbg
 from ..fields import Fields
-from ..mldsa_reference import prehash
+from ..mldsa_reference import PREHASHES, prehash
 from ..model import (
     Answers,
     Case,
@@ -19,15 +19,17 @@ from ..model import (
     Step,
     Unsupported,
     VectorFile,
+    flipped,
     job_step,
     outputs,
     verdict_step,
 )
-from . import RecordFormat, Suite
+from . import RecordFormat, Suite, Twins
 from .mldsa import acvp_message, acvp_verification, job_of, step_of, write_record
 
 SEEDS = ("sk_seed", "sk_prf", "pk_seed")
 
+_MOST_CONTEXT = 255
 _BENCH_MESSAGE = 32
 _BENCH_RUNS = 3  # one signature is millions of cycles, and only verification's count varies
 _NO_SHA2 = "the cores have the SHAKE sets of SLH-DSA, and not the SHA-2 sets"
@@ -55,30 +57,55 @@ def verification_of(signing: str) -> str:
     return form_name("verify", form)
 
 
+def _signing_forms(chosen: ParameterSet) -> list[str]:
+    return [op for op in chosen.operations if op.startswith("sign")]
+
+
+def _round_trip(chosen: ParameterSet, op: str, random: Random) -> list[Step]:
+    """Key generation, `op`, its verification, and that again with one bit changed."""
+    given = random_inputs(chosen, random) | {
+        "ctx": random.randbytes(random.choice([0, random.randint(1, _MOST_CONTEXT)])),
+        "msg": random.randbytes(random.choice([0, _BENCH_MESSAGE, random.randrange(400)])),
+    }
+    if op.endswith("prehash"):
+        given["msg"] = prehash(random.choice(PREHASHES), given["msg"])
+    values, verify = signed(chosen, op, **given), verification_of(op)
+    name = random.choice([name for name in chosen.operations[verify].inputs if values[name]])
+    damaged = flipped(values[name], random.randrange(8 * len(values[name])))
+    refused = job_of(chosen, verify, {**values, name: damaged})
+    return [
+        *(step_of(chosen, each, values) for each in ("keygen", op, verify)),
+        verdict_step(refused, "accepted", [Status.REJECT], reference.verifies(refused)),
+    ]
+
+
+def _varied(chosen: ParameterSet, random: Random) -> list[Step]:
+    return _round_trip(chosen, random.choice(_signing_forms(chosen)), random)
+
+
+def _twins(chosen: ParameterSet, random: Random, count: int) -> Iterator[Twins]:
+    """Signing cannot tell a key whose root is random."""
+    n = chosen.symbols["n"]
+    fills = [bytes, lambda size: b"\xff" * size, *[random.randbytes] * (count - 2)]
+    drawn = [{name: fill(n) for name in (*SEEDS, "rnd")} | {"sk": fill(4 * n)} for fill in fills]
+    yield Twins("the seeds", [job_of(chosen, "keygen", values) for values in drawn])
+    message = {"ctx": b"", "msg": random.randbytes(_BENCH_MESSAGE)}
+    jobs = [job_of(chosen, "sign", values | message) for values in drawn]
+    yield Twins("the key and the randomness", jobs, streamed=True)
+
+
 def known_answers(chosen: ParameterSet, limit: int | None) -> VectorFile:
     """No digest is published, so the library gives the answers. A signature of an `s` set takes a
     minute or two to simulate, and is left to `bench`; the smallest `f` set runs every form."""
     random, fast = Random(chosen.name), chosen.name.endswith("f")
-    forms = [op for op in chosen.operations if op.startswith("sign")]
-    forms = forms[: None if fast and chosen.symbols["n"] == 16 else 1][:limit]
-    name, cases = f"built-in {chosen.name}", []
+    forms = _signing_forms(chosen)[: None if fast and chosen.symbols["n"] == 16 else 1][:limit]
+    cases = []
     with progress.step(f"Preparing the answers of {chosen.name}", len(forms)) as advance:
         for op in forms:
-            given = {**random_inputs(chosen, random), "ctx": random.randbytes(random.randrange(20))}
-            if op.endswith("prehash"):
-                given["msg"] = prehash("SHAKE-256", given["msg"])
-            values = signed(chosen, op, **given)
-            damaged = bytearray(values["sig"])
-            damaged[random.randrange(len(damaged))] ^= 1 << random.randrange(8)
-            refused = job_of(chosen, verification_of(op), {**values, "sig": bytes(damaged)})
-            steps = (
-                *(step_of(chosen, each, values) for each in ("keygen", op)[: 1 + fast]),
-                step_of(chosen, refused.op, values),
-                verdict_step(refused, "accepted", [Status.REJECT], reference.verifies(refused)),
-            )
-            cases.append(Case(op, "", chosen.name, steps))
+            steps = (step for step in _round_trip(chosen, op, random) if fast or op not in step.ops)
+            cases.append(Case(op, "", chosen.name, tuple(steps)))
             advance()
-    return VectorFile(name, cases)
+    return VectorFile(f"built-in {chosen.name}", cases)
 
 
 # ACVP
@@ -171,5 +198,11 @@ SUITE = Suite(
     known_answers,
     sample,
     bench_runs=_BENCH_RUNS,
+    varied=_varied,
+    twins=_twins,
+    timing_exceptions=[
+        "when each value of a signature leaves, which follows from the signature itself; signing "
+        "is therefore compared by its cycles alone, with no stalls"
+    ],
     left_out={chosen.name.replace("SHAKE", "SHA2"): _NO_SHA2 for chosen in SETS},
 )
