@@ -1,0 +1,4 @@
+from . import measure, write
+
+measure()
+write()
