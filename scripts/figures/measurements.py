@@ -108,3 +108,4 @@ def everything() -> Iterator[Measurement]:
         yield from (synth("keccak", values), bench("keccak", "SHA3-256", values))
     yield from (bench("saber-fast", "Saber", values) for values in SABER_STUDY)
     yield from (synth("mlkem-compact", axi=True), offload(), study("lanes"), study("saber"))
+    yield study("signatures")

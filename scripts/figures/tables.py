@@ -35,7 +35,9 @@ def _ours(design: str, set_name: str) -> Peer:
     area = synth(design).read()
     figures = {name: area[name] for name in ("lut", "ff", "dsp", "bram36", "logic_delay_ns")}
     cycles = _means(bench(design, set_name).read())
-    return Peer(name=f"`{design}`", set=set_name, cycles=cycles, cycles_kind="", source="", **figures)
+    return Peer(
+        name=f"`{design}`", set=set_name, cycles=cycles, cycles_kind="", source="", **figures
+    )
 
 
 def _designs(prefix: str) -> list[str]:
@@ -48,7 +50,14 @@ def _open_cores(set_name: str) -> list[Peer]:
 
 def headline() -> str:
     rows = [
-        [core.name, _whole(core.lut), _whole(core.dsp), f"{core.bram36:g}", core.set, _joined(name, core.cycles)]
+        [
+            core.name,
+            _whole(core.lut),
+            _whole(core.dsp),
+            f"{core.bram36:g}",
+            core.set,
+            _joined(name, core.cycles),
+        ]
         for prefix, name in (("mlkem", "ML-KEM-768"), ("mldsa", "ML-DSA-87"), ("saber", "Saber"))
         for core in (*(_ours(design, name) for design in _designs(prefix)), *_open_cores(name)[:1])
     ]
@@ -62,7 +71,13 @@ def area(prefix: str, set_name: str) -> str:
         product = (core.lut or 0) * sum(core.cycles.get(op, 0) for op in main) / 1e6
         counts = map(_whole, (core.lut, core.ff, core.dsp))
         delay = f"{core.logic_delay_ns:.2f} ns"
-        return [core.name, *counts, f"{core.bram36:g}", delay, f"{product:,.0f} million" if whole else _NONE]
+        return [
+            core.name,
+            *counts,
+            f"{core.bram36:g}",
+            delay,
+            f"{product:,.0f} million" if whole else _NONE,
+        ]
 
     cores = [*(_ours(design, set_name) for design in _designs(prefix)), *_open_cores(set_name)]
     header = ["Design", "LUT", "FF", "DSP", "BRAM36", "Logic delay", f"Area-time, {set_name}"]
@@ -93,7 +108,15 @@ def signing() -> str:
         figures = (attempts["cycles_each"], spread["min"], spread["p99"], spread["max"])
         return [f"`{design}`", name, f"{attempts['mean']:.2f}", *map(_whole, figures)]
 
-    header = ["Design", "Set", "Mean attempts", "Cycles an attempt", "Least", "99th percentile", "Most"]
+    header = [
+        "Design",
+        "Set",
+        "Mean attempts",
+        "Cycles an attempt",
+        "Least",
+        "99th percentile",
+        "Most",
+    ]
     return _table(header, (row(d, name) for d in ("mldsa-compact", "mldsa-fast") for name in DSA))
 
 
@@ -106,7 +129,9 @@ def busy(prefix: str, set_name: str) -> str:
         if op in result
     ]
     header = ["Design", "Operation", *(name.capitalize() for name in rows[0][2])]
-    return _table(header, ([f"`{d}`", op, *(f"{x:.0%}" for x in shares.values())] for d, op, shares in rows))
+    return _table(
+        header, ([f"`{d}`", op, *(f"{x:.0%}" for x in shares.values())] for d, op, shares in rows)
+    )
 
 
 def keccak() -> str:
@@ -129,7 +154,13 @@ def _in_cells(point: Any) -> Row:
     energy = sum(point["power"][op]["energy_uj"] for op in point["operations"])
     microseconds = _total(point) / point["mhz"]
     size = f"{point['area']['area_um2'] / 1e6:.3f}"
-    return [size, _whole(point["mhz"]), f"{microseconds:.2f}", _whole(1000 * energy / microseconds), f"{energy:.2f}"]
+    return [
+        size,
+        _whole(point["mhz"]),
+        f"{microseconds:.2f}",
+        _whole(1000 * energy / microseconds),
+        f"{energy:.2f}",
+    ]
 
 
 _CELLS_HEADER = ("mm²", "MHz", "µs", "mW", "µJ")
@@ -171,7 +202,9 @@ def saber_blocks() -> str:
         means, operations = _means(result), result["operations"]
         engines = list(operations["keygen"]["busy"])
         active = ({op: means[op] * operations[op]["busy"][e] for op in means} for e in engines)
-        rows.append([*_saber_name("saber", values), *(_joined("Saber", x) for x in (means, *active))])
+        rows.append(
+            [*_saber_name("saber", values), *(_joined("Saber", x) for x in (means, *active))]
+        )
     return _table(["Design", "Keccak rounds", "Job", *map(str.capitalize, engines)], rows)
 
 
@@ -186,7 +219,10 @@ def element_cycles() -> str:
     rows = [
         [
             op,
-            *(_whole(result[name]) for name in ("bare_cycles", "element_cycles", "most_added_cycles")),
+            *(
+                _whole(result[name])
+                for name in ("bare_cycles", "element_cycles", "most_added_cycles")
+            ),
             *(f"{point['speedup']:.2f}" for point in result["scaling"][1:]),
         ]
         for op, result in offload().read()["operations"].items()
@@ -199,7 +235,9 @@ def offloading() -> str:
     def row(op: str, result: Any, name: str) -> Row:
         link = result["links"][name]
         batches = (_whole(link["break_even_batch"][n]) for n in ("1", "4"))
-        best = max(point["jobs_per_s"] for point in link["throughput"]) * result["software_us"] / 1e6
+        best = (
+            max(point["jobs_per_s"] for point in link["throughput"]) * result["software_us"] / 1e6
+        )
         times = (result["software_us"], link["hardware_us"], link["overhead_us"])
         return [op, f"`{name}`", *(f"{time:.1f}" for time in times), *batches, f"{best:.1f}"]
 

@@ -1,7 +1,7 @@
 """Open post-quantum cryptography hardware, and the bench that proves it.
 
-The names below are the public surface, together with `pqsilicon.sim` and `pqsilicon.host`.
-See docs/cli.md.
+The names below are the public surface, together with `pqsilicon.sim`, `pqsilicon.host` and
+`pqsilicon.hls`. See docs/cli.md.
 """
 
 from .audit import run_audit

@@ -48,6 +48,9 @@ def estimate(
     ] = None,
     runs: Annotated[int, typer.Option(metavar="N", help="Runs of each operation.")] = 1,
     seed: Annotated[int, typer.Option(metavar="N", help="Of the random inputs.")] = 0,
+    sample: Annotated[
+        bool, typer.Option("--sample", help="For long jobs: run the netlist in short windows only.")
+    ] = False,
     liberty: Liberty = None,
     dont_use: DontUse = None,
     macros: Macros = None,
@@ -62,7 +65,8 @@ def estimate(
     if plot:
         check_plot(plot)
     process = choose_target(target, "sky130hd", liberty, dont_use, macros)
-    report = estimate_power(_load(design, param), set_name, process, mhz=mhz, runs=runs, seed=seed)
+    loaded = _load(design, param)
+    report = estimate_power(loaded, set_name, process, mhz=mhz, runs=runs, seed=seed, sample=sample)
     if plot:
         plot_estimate(report, plot)
     _finish(report, as_json, _show)
@@ -86,7 +90,11 @@ def _show(report: PowerReport) -> None:
     }
     _columns("", results, rows)
     runs = min(result.runs for result in results.values())
-    note(f"Runs of each operation: {runs}. Every answer was checked on the netlist.")
+    errors = [f"{op} {r.sampling_error:.1%}" for op, r in results.items() if r.sampling_error]
+    if errors:
+        note(f"Runs of each operation: {runs}, sampled. Two standard errors: {', '.join(errors)}.")
+    else:
+        note(f"Runs of each operation: {runs}. Every answer was checked on the netlist.")
     if "sign" in results:
         note("Signing's cycles differ from job to job; --runs gives a mean.")
     note(f"Left out: {', '.join(report.left_out)}.")

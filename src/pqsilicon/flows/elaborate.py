@@ -49,7 +49,7 @@ def elaborate(rtl: Rtl, black_box: str | None = None) -> Path:
                 folder,
                 yosys.read(rtl, folder, black_box),
                 yosys.LIST_REGISTERS,
-                f"synth -top {rtl.top} -flatten -noshare -run :fine",
+                f"synth -top {rtl.top} -flatten -noshare -nofsm -run :fine",
                 "memory_narrow",
                 "opt_clean",
                 "write_json generic.json",

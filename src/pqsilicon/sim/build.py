@@ -1,5 +1,6 @@
 """Building the harness around a design."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,19 +11,26 @@ from ..tools.rtl import Source
 
 WRAPPER = "pqs_harness"
 INSTANCE = "dut"
+HARNESS = Path(__file__).with_name("harness")
 
 _WAVE_OPTIONS = {".vcd": "--trace-vcd", ".fst": "--trace-fst"}
 
 
-def build(design: Design, wave: Path | None = None, state: bool = False) -> Path:
-    """The design's simulator: one that can write `wave`, or dump its state, if asked."""
+def build(
+    design: Design,
+    wave: Path | None = None,
+    state: bool = False,
+    replaced: Mapping[str, str] | None = None,
+) -> Path:
+    """The design's simulator: one that can write `wave`, or dump its state, if asked. `replaced`
+    holds C++ files to use beside the harness's own, or in their place."""
     options = ["--no-timing"]
     if wave:
         options += [wave_option(wave), "--trace-structs"]
     if state:
         options.append("--public-flat-rw")
-    folder = Path(__file__).with_name("harness")
-    cpp = {file.name: file.read_text() for file in sorted(folder.iterdir()) if file.is_file()}
+    cpp = {file.name: file.read_text() for file in sorted(HARNESS.iterdir()) if file.is_file()}
+    cpp |= replaced or {}
     cpp["config.h"] = (
         "#pragma once\n#include <cstddef>\n"
         f"constexpr size_t kLanes = {design.stream_width // 8};\n"

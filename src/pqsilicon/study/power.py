@@ -41,7 +41,8 @@ class PowerOverTime:
 @dataclass(frozen=True)
 class OperationPower:
     """Means over the runs. `dynamic_mw` is the sum of the four figures after it, of which
-    `memory_mw` is that of the RAMs' accesses. `static_mw` includes `memory_static_mw`."""
+    `memory_mw` is that of the RAMs' accesses. `static_mw` includes `memory_static_mw`.
+    `sampling_error` is two standard errors of one sampled run's dynamic power, as a share of it."""
 
     runs: int
     cycles: float
@@ -58,6 +59,7 @@ class OperationPower:
     by_module: dict[str, ModulePower]
     over_time: PowerOverTime
     model: EnergyModel
+    sampling_error: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,8 +90,10 @@ def estimate_power(
     mhz: float | None = None,
     runs: int = 1,
     seed: int = 0,
+    sample: bool = False,
 ) -> PowerReport:
     """Run each main operation `runs` times on the netlist. The clock is by default its fastest.
+    With `sample`, the RTL runs the jobs, and the netlist only short windows of them.
 
     Raises CoreFault if the netlist gives a wrong answer.
     """
@@ -105,9 +109,9 @@ def estimate_power(
         )
     area = asic.measure(design, process)
     answers = [read_bytes(path) for path in design.known_answers]
-    key = [design.identity, answers, process.identity, chosen.name, runs, seed, area.tools]
+    key = [design.identity, answers, process.identity, chosen.name, runs, seed, sample, area.tools]
     profiles, cached = cache.result(
-        "power", [key, own_code()], lambda _: _profiles(design, process, chosen, runs, seed)
+        "power", [key, own_code()], lambda _: _profiles(design, process, chosen, runs, seed, sample)
     )
     clock = mhz or area.fmax_mhz
     top = max(clock, area.fmax_mhz)
@@ -129,12 +133,13 @@ def estimate_power(
 
 
 def _profiles(
-    design: Design, process: Process, chosen: ParameterSet, runs: int, seed: int
+    design: Design, process: Process, chosen: ParameterSet, runs: int, seed: int, sample: bool
 ) -> dict[str, object]:
     # These need numpy, which asic.measure has asked for.
     from ..flows.asic import area, timing
     from ..flows.asic.gatesim import GateSimulator
     from ..flows.asic.profile import Tally
+    from ..flows.asic.sampling import SamplingSimulator, sampling_error
 
     gates, cases = area.mapped(design, process), main_cases(design, chosen, runs, seed)
     tallies: dict[str, Tally] = {}
@@ -143,7 +148,7 @@ def _profiles(
         activity = simulator.activity()
         tallies.setdefault(job.op, Tally(activity)).add(activity)
 
-    with GateSimulator(design, gates) as simulator:
+    with (SamplingSimulator if sample else GateSimulator)(design, gates) as simulator:
         runner = Runner(simulator, Stimulus(garbage=False), observe)
         with progress.step(f"Running {chosen.name} on the netlist", len(cases)) as advance:
             for case in cases:
@@ -154,7 +159,10 @@ def _profiles(
                     raise CoreFault(str(own) if own else f"{failure}\n{hint}")
                 advance()
     slews = timing.analyse(gates).slews
-    return {op: tally.profile(gates, slews) for op, tally in tallies.items()}
+    profiles = {op: tally.profile(gates, slews) for op, tally in tallies.items()}
+    for profile in profiles.values() if sample else ():
+        profile["sampling_error"] = sampling_error(profile["pj_by_window"])
+    return dict(profiles)
 
 
 def _at_clock(profile: Mapping[str, Any], mhz: float, top_mhz: float) -> OperationPower:
@@ -186,4 +194,5 @@ def _at_clock(profile: Mapping[str, Any], mhz: float, top_mhz: float) -> Operati
         by_module={name: module(name) for name in profile["pj_by_module"]},
         over_time=PowerOverTime(profile["cycles"][0], window, series),
         model=energy_model(dynamic / mhz, static, cycles, top_mhz),
+        sampling_error=profile.get("sampling_error"),
     )

@@ -33,7 +33,7 @@ def figures(design: Design, process: Process) -> dict[str, object]:
     )
     return {
         **_totals(gates),
-        "flow": f"synth -flatten -noshare; dfflibmap; abc: {ABC_SCRIPT}",
+        "flow": f"synth -flatten -noshare -nofsm; dfflibmap; abc: {ABC_SCRIPT}",
         "adapter": _totals(mapped(design, process, design.adapted)) if design.adapted else None,
         "logic_area_um2": round(gates.logic_area, 1),
         "logic_gate_equivalents": round(gates.logic_area / gates.library.nand2.area),

@@ -112,6 +112,12 @@ class Gates:
     def netlist(self) -> Netlist:
         return Netlist(self._module, yosys.registers(self.folder))
 
+    def wires(self) -> list[tuple[str, list[int]]]:
+        """The names that come from the RTL, with their nets. Those of registers go first."""
+        registers, named = yosys.registers(self.folder), self._module["netnames"].items()
+        found = [(name, _nets(wire["bits"])) for name, wire in named if "$" not in name]
+        return sorted(found, key=lambda wire: wire[0] not in registers)
+
     @cached_property
     def clock(self) -> int:
         """The net of `clk_i`, after checking that nothing else clocks anything."""

@@ -41,7 +41,7 @@ class GateSimulator(Simulator):
 
     def _program(self) -> Path:
         ports = job_ports(self.design.stream_width)
-        engine, words = _engine(ports), _encode(self._gates, ports)
+        engine, words = _engine(ports), encode(self._gates, ports)
 
         def make(folder: Path) -> None:
             (folder / "include").mkdir()
@@ -64,7 +64,7 @@ class GateSimulator(Simulator):
 
 
 def _engine(ports: Sequence[Port]) -> Path:
-    folders = Path(build.__file__).with_name("harness"), Path(__file__).with_name("engine")
+    folders = build.HARNESS, Path(__file__).with_name("engine")
     files = {file.name: file.read_text() for folder in folders for file in sorted(folder.iterdir())}
     files["config.h"] = _config(ports)
     compiler = install.compiler()
@@ -94,15 +94,20 @@ def _config(ports: Sequence[Port]) -> str:
     return "\n".join(["#pragma once", constants, "struct Vtop {", *members, "};", ""])
 
 
-def _encode(gates: Gates, ports: Sequence[Port]) -> bytes:
+def encode(gates: Gates, ports: Sequence[Port]) -> bytes:
     """The netlist as engine/netlist.h reads it."""
     flops = [batch.state for batch in gates.batches if batch.state is not None]
     states = np.concatenate([np.zeros(0, int), *flops])
     nets = gates.nets + len(states)  # with one more for each flip-flop's next state
-    words = [_words(nets), *_gate_lists(gates, nets), _list(range(gates.nets, nets)), _list(states)]
-    words += [_words(len(gates.rams)), *(part for ram in gates.rams for part in _ram_lists(ram))]
+    words = [
+        as_words(nets),
+        *_gate_lists(gates, nets),
+        as_list(range(gates.nets, nets)),
+        as_list(states),
+    ]
+    words += [as_words(len(gates.rams)), *(part for ram in gates.rams for part in _ram_lists(ram))]
     for way in ("input", "output"):
-        words += [_list(gates.ports[port.name]) for port in ports if port.direction == way]
+        words += [as_list(gates.ports[port.name]) for port in ports if port.direction == way]
     return b"".join(words)
 
 
@@ -132,11 +137,11 @@ def _gate_lists(gates: Gates, nets: int) -> list[bytes]:
     source = np.concatenate(sources)
     tables = np.concatenate([np.full(len(out), table, np.uint64) for table, _, out, _ in functions])
     return [
-        _list(np.concatenate([outputs for _, _, outputs, _ in functions])[order]),
-        _list(tables[order] & 0xFFFF_FFFF),
-        _list(tables[order] >> 32),
-        _list(np.bincount(source + 1, minlength=nets + 1).cumsum()),
-        _list(np.concatenate(readers)[source.argsort(kind="stable")]),
+        as_list(np.concatenate([outputs for _, _, outputs, _ in functions])[order]),
+        as_list(tables[order] & 0xFFFF_FFFF),
+        as_list(tables[order] >> 32),
+        as_list(np.bincount(source + 1, minlength=nets + 1).cumsum()),
+        as_list(np.concatenate(readers)[source.argsort(kind="stable")]),
     ]
 
 
@@ -145,19 +150,19 @@ def _ram_lists(ram: Ram) -> Iterator[bytes]:
         return [int(bit == "1") for bit in reversed(ram.parameters[parameter])]
 
     offset, waits = (int(ram.parameters[name], 2) for name in ("OFFSET", "RD_CE_OVER_SRST"))
-    yield _words([ram.array.depth, offset, waits, ram.write])
-    yield from (_list(ram.pins[port]) for port in ("WR_ADDR", "WR_DATA", "WR_EN"))
-    yield _words(len(ram.reads))
+    yield as_words([ram.array.depth, offset, waits, ram.write])
+    yield from (as_list(ram.pins[port]) for port in ("WR_ADDR", "WR_DATA", "WR_EN"))
+    yield as_words(len(ram.reads))
     for port, access in enumerate(ram.reads):
         enable, reset = ram.pins["RD_EN"][port], ram.pins["RD_SRST"][port]
-        yield _words([enable, reset, bits("RD_TRANSPARENCY_MASK")[port], access])
+        yield as_words([enable, reset, bits("RD_TRANSPARENCY_MASK")[port], access])
         for lines in (ram.pins["RD_ADDR"], ram.pins["RD_DATA"], bits("RD_SRST_VALUE")):
-            yield _list(np.reshape(lines, (len(ram.reads), -1))[port])
+            yield as_list(np.reshape(lines, (len(ram.reads), -1))[port])
 
 
-def _words(values: ArrayLike) -> bytes:
+def as_words(values: ArrayLike) -> bytes:
     return np.asarray(values).astype("<u4").tobytes()
 
 
-def _list(values: ArrayLike) -> bytes:
-    return _words(np.size(values)) + _words(values)
+def as_list(values: ArrayLike) -> bytes:
+    return as_words(np.size(values)) + as_words(values)

@@ -1,6 +1,7 @@
 """The energy of jobs on a mapped netlist. It does not depend on the clock's frequency."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Tally:
         self.high += activity.high
         self.cycles.append(activity.cycles)
 
-    def profile(self, gates: Gates, slews: Floats) -> dict[str, object]:
+    def profile(self, gates: Gates, slews: Floats) -> dict[str, Any]:
         """The energies are those of a mean job."""
         runs, cycles = len(self.cycles), sum(self.cycles)
         spent = spend(gates, slews, self.toggles / runs, self.high / max(cycles, 1))

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ... import extras
-from ... import jsonfile
+from ... import extras, jsonfile
 from ...errors import InputError
 from ...files import read_text
 from ...schemes import match_name

@@ -9,11 +9,13 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from ... import hls
 from ...design import Design, built_in, load_design
 from ...errors import InputError
 from ...files import read_bytes
 from ...flows import TARGETS, Process, find_target, load_process
 from ...flows.ecp5 import TIME_LIMIT
+from ...hls import catalogue
 from ...schemes import match_name
 from ...tomlfile import Table, error_at, read_model
 from ...tools import cache
@@ -33,7 +35,14 @@ def _entry(value: Any) -> Any:
 
 
 class _Entry(Table):
-    design: str
+    design: str | None = None
+    hls: str | None = None
+    ops: Names | None = None
+    variants: Names = ["baseline"]
+    keccak: Names = ["source"]
+    limit: Count | None = None
+    runs: Count | None = None
+    sample: bool | None = None
     parameters: dict[str, Annotated[list[int], Field(min_length=1), _ONE_OR_MORE]] = {}
     sets: Names | None = None
     targets: Names | None = None
@@ -56,13 +65,23 @@ class _Study(Table):
     limit: Count | None = None
     runs: Count | None = None
     power: bool = True
+    sample: bool = False
     mhz: Annotated[float, Field(ge=1e-6, le=1e6)] | None = None
     time_limit: Annotated[float, Field(gt=0, le=1e6)] = TIME_LIMIT
 
 
 def read_study(path: Path) -> tuple[str, list[Task]]:
-    """The study's title and its tasks. All that can be checked without a tool has been."""
+    """The study's title and its tasks. Its C has been compiled, and no other tool has run."""
     return _Planner(path, read_model(path, _Study, "a study", FORMAT)).plan()
+
+
+def _compilations(entry: _Entry) -> list[tuple[str, str, hls.Options]]:
+    if entry.hls is None:
+        return []
+    scheme = catalogue.find(entry.hls)
+    ops = map(scheme.operation, entry.ops or scheme.operations)
+    choices = itertools.product(ops, entry.variants, entry.keccak)
+    return [(scheme.name, op, hls.Options(variant, keccak)) for op, variant, keccak in choices]
 
 
 class _Planner:
@@ -73,8 +92,12 @@ class _Planner:
 
     def plan(self) -> tuple[str, list[Task]]:
         study, tasks = self._study, dict[str, Task]()
-        settings = Settings(study.limit, study.runs, study.power, study.mhz, study.time_limit)
         for index, entry in enumerate(study.designs):
+            self._check(index, entry)
+        for index, entry in enumerate(study.designs):
+            limit, runs = entry.limit or study.limit, entry.runs or study.runs
+            sample = study.sample if entry.sample is None else entry.sample
+            settings = Settings(limit, runs, study.power, study.mhz, study.time_limit, sample)
             own = ("designs", index) if entry.targets else ()
             targets = [self._target(name, own) for name in entry.targets or study.targets]
             designs, before = list(self._designs(index, entry)), len(tasks)
@@ -102,7 +125,20 @@ class _Planner:
     def _file(self, name: str) -> Path:
         return self._path.parent / name.replace("\\", "/")
 
+    def _check(self, index: int, entry: _Entry) -> None:
+        """Before anything is compiled."""
+        with self._at("designs", index):
+            if (entry.design is None) == (entry.hls is None):
+                raise InputError("it needs either design or hls")
+            others = ("parameters", "sets") if entry.hls else ("ops", "variants", "keccak")
+            for key in entry.model_fields_set.intersection(others):
+                raise InputError(f"{key} does not go with {'hls' if entry.hls else 'design'}")
+            _compilations(entry)
+
     def _designs(self, index: int, entry: _Entry) -> Iterator[Design]:
+        if entry.design is None:
+            yield from (load_design(hls.cached_manifest(*each)) for each in _compilations(entry))
+            return
         known = entry.design.lower() in built_in()
         source = entry.design if known else self._file(entry.design)
         with self._at("designs", index):
@@ -113,7 +149,7 @@ class _Planner:
 
     def _sets(self, index: int, entry: _Entry, designs: list[Design]) -> list[list[str]]:
         """For each choice of parameters, the wanted sets that it has."""
-        wanted = entry.sets or self._study.sets
+        wanted = None if entry.hls else entry.sets or self._study.sets
         if not wanted:
             return [[design.default_set] for design in designs]
         for name in wanted:

@@ -74,6 +74,7 @@ class Settings:
     power: bool
     mhz: float | None
     time_limit: float
+    sample: bool = False
 
 
 @dataclass(frozen=True)
@@ -144,15 +145,15 @@ def _measure(task: Task) -> Point:
         mhz = min(settings.mhz or area["fmax_mhz"], area["fmax_mhz"])
         if settings.power:
             # A signature's cycles vary, so the energy takes their mean over the bench's many runs.
+            report = estimate_power(design, task.set, task.target, mhz=mhz, sample=settings.sample)
             power = {
                 op: {
                     "energy_uj": energy_uj(result.total_mw, cycles[op], mhz),
                     "dynamic_mw": result.dynamic_mw,
                     "static_mw": result.static_mw,
+                    **({"sampling_error": result.sampling_error} if result.sampling_error else {}),
                 }
-                for op, result in estimate_power(
-                    design, task.set, task.target, mhz=mhz
-                ).operations.items()
+                for op, result in report.operations.items()
                 if op in cycles
             }
     return replace(

@@ -75,6 +75,15 @@ class Netlist {
     for (Net net : flips_) flip(net);
   }
 
+  // Sets a RAM's content from little-endian words that are `step` bytes apart.
+  void load_ram(size_t index, const uint8_t* words, size_t step) {
+    Ram& ram = rams_[index];
+    uint8_t* to = ram.bits.data();
+    for (size_t row = 0; row < ram.depth; ++row, words += step) {
+      for (size_t bit = 0; bit < ram.data.size(); ++bit) *to++ = words[bit / 8] >> bit % 8 & 1;
+    }
+  }
+
   // Calls `visit` once for each net that has flipped since the last call, perhaps back again.
   template <typename Visit>
   void drain(Visit visit) {

@@ -1,0 +1,1 @@
+"""From the lowered IR to states, SystemVerilog and a software model."""

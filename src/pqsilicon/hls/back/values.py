@@ -1,0 +1,142 @@
+"""A function's values as SystemVerilog: which need registers, and how each is read in a cycle.
+
+A value is a variable of its state in the cycle in which it is ready, and a register after that. In
+a pipelined loop, the next iteration overwrites that register, so later cycles read copies of it.
+"""
+
+from collections.abc import Iterator
+
+from ..ir import Block, Function, Op
+from .schedule import Schedules, sources
+from .text import identifier, runs, vector
+
+_OPERATORS = {"add": "+", "sub": "-", "and": "&", "or": "|", "xor": "^", "shl": "<<", "lshr": ">>"}
+_OPERATORS |= {"eq": "==", "ne": "!=", "ult": "<", "ule": "<=", "slt": "<", "sle": "<="}
+
+
+def literal(width: int, value: int) -> str:
+    return f"{width}'d{value}" if value < 1024 else f"{width}'h{value:x}"
+
+
+class Values:
+    def __init__(self, function: Function, schedules: Schedules, callees: dict[str, str]) -> None:
+        self._schedules, self._callees = schedules, callees
+        self._home = {op: b for b in function.blocks for op in (*b.params, *b.ops) if op.width}
+        self._names = {op: _name(op, number) for number, op in enumerate(self._home)}
+        self.copies = {op: int(op.kind == "param") for op in self._home}
+        self.outliving: dict[Op, None] = {}
+        """Parameters of pipelined loops whose last value is read after the loop."""
+        for block in function.blocks:
+            for value, cycle in self._reads(block):
+                for op in sources([value]):
+                    if self._outlives(op, block):
+                        self.outliving[op] = None
+                    self.copies[op] = max(self.copies[op], self._copy(op, block, cycle) + 1)
+
+    def _reads(self, block: Block) -> Iterator[tuple[Op, int]]:
+        plan = self._schedules[block]
+        for op in block.ops:
+            yield from ((arg, plan.start[op]) for arg in op.args)
+        for edge in block.edges:
+            if edge.target is block and plan.stages > 1:
+                yield edge.condition, plan.interval - 1
+                for param, arg in zip(block.params, edge.args, strict=True):
+                    yield arg, plan.ready[param] + plan.interval
+            else:
+                yield from ((arg, plan.length - 1) for arg in (edge.condition, *edge.args))
+
+    def _outlives(self, op: Op, block: Block) -> bool:
+        home = self._home[op]
+        return op.kind == "param" and home is not block and self._schedules[home].stages > 1
+
+    def _copy(self, op: Op, block: Block, cycle: int) -> int:
+        """Which register holds the value then; -1 if it needs none."""
+        plan = self._schedules[block]
+        return (cycle - plan.ready[op] - 1) // plan.interval if self._home[op] is block else 0
+
+    def register(self, op: Op, copy: int = 0) -> str:
+        return f"{self._names[op]}_q{copy or ''}"
+
+    def last(self, op: Op) -> str:
+        return f"{self._names[op]}_last_q"
+
+    def declarations(self) -> list[str]:
+        lines = []
+        for op, count in self.copies.items():
+            names = [self.register(op, copy) for copy in range(count)]
+            names += [self.last(op)] * (op in self.outliving)
+            lines += [f"{vector(op.width)} {', '.join(names)};"] * bool(names)
+        return lines
+
+    def state(self, block: Block) -> "State":
+        return State(self, block)
+
+
+def _name(op: Op, number: int) -> str:
+    hint = identifier(op.name.split(".")[0])[:16]
+    return f"{hint if hint[:1].isalpha() else op.kind}_{number}"
+
+
+class State:
+    """The statements of one state. It gathers the variables that they read as it goes."""
+
+    def __init__(self, values: Values, block: Block) -> None:
+        self._values, self._block = values, block
+        self._plan = values._schedules[block]
+        self._variables: set[Op] = set()
+
+    def read(self, value: Op, cycle: int) -> str:
+        if value.kind == "const":
+            return literal(value.width, value.value)
+        if value.kind != "wire":
+            return self._whole(value, cycle)
+        parts = []
+        for run in reversed(runs(value.bits)):
+            if run.source is None:
+                parts.append(literal(run.width, run.low))
+                continue
+            name = self._whole(run.source, cycle)
+            if run.repeats:
+                parts.append(f"{{{run.width}{{{name}[{run.low}]}}}}")
+            elif run.width == run.source.width:
+                parts.append(name)
+            else:
+                high = f"{run.low + run.width - 1}:" if run.width > 1 else ""
+                parts.append(f"{name}[{high}{run.low}]")
+        return parts[0] if len(parts) == 1 else f"{{{', '.join(parts)}}}"
+
+    def _whole(self, op: Op, cycle: int) -> str:
+        values = self._values
+        if values._outlives(op, self._block):
+            return values.last(op)
+        if (copy := values._copy(op, self._block, cycle)) >= 0:
+            return values.register(op, copy)
+        self._variables.add(op)
+        return values._names[op]
+
+    def variables(self) -> list[str]:
+        """The declarations that go before the statements."""
+        lines = []
+        for op in reversed(self._block.ops):
+            if op in self._variables:
+                name = self._values._names[op]
+                lines.append(f"automatic {vector(op.width)} {name} = {self._compute(op)};")
+        return lines[::-1]
+
+    def _compute(self, op: Op) -> str:
+        if op.kind == "result":
+            return f"{self._values._callees[op.callee]}_result_i"
+        if op.kind == "product":
+            return f"product{self._plan.multiplier[op]}_q[{op.width - 1}:0]"
+        if op.kind == "load" and op.memory:
+            return f"{op.memory.name}_rdata_i[{op.width - 1}:0]"
+        args = [self.read(arg, self._plan.start[op]) for arg in op.args]
+        if op.memory:
+            return f"Table_{op.memory.name}[{args[0]}]"
+        if op.kind == "select":
+            return "{} ? {} : {}".format(*args)
+        if op.kind == "ashr":
+            return "$signed({}) >>> {}".format(*args)
+        if op.kind in ("slt", "sle"):
+            args = [f"$signed({arg})" for arg in args]
+        return f" {_OPERATORS[op.kind]} ".join(args)

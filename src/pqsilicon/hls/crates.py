@@ -1,0 +1,69 @@
+"""A catalogue scheme's C, fetched through cargo into the cache."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import progress
+from ..tools import cache, install, process
+from .catalogue import LIBOQS, STANDARDS, Scheme
+from .front.clang import LIBRARY, Sources
+
+_BIKE = "liboqs/src/kem/bike/additional_r4"
+# Level 3, from liboqs's header and its list of digests.
+_BIKE_SIZES = {"public-key": 3083, "secret-key": 10105, "ciphertext": 3115, "shared-secret": 32}
+_BIKE_DIGEST = "b393f15a2ba851fa55caaa1792b844d7ee7d7b358e7c450973df680c01c4db9a"
+
+
+@dataclass(frozen=True)
+class Package:
+    """`prefix` goes before the names of NIST's calls. `digest` is that of its record 0."""
+
+    sources: Sources
+    prefix: str
+    sizes: dict[str, int]
+    digest: str
+
+
+def _fetch(crate: tuple[str, str]) -> Path:
+    name, version = crate
+
+    def make(folder: Path) -> None:
+        (folder / "Cargo.toml").write_text(
+            '[package]\nname = "sources"\nedition = "2021"\n[lib]\npath = "lib.rs"\n[workspace]\n'
+            f'[dependencies]\n{name} = {{ version = "={version}", default-features = false }}\n'
+        )
+        (folder / "lib.rs").touch()
+        cargo = install.cargo()
+        with progress.step(f"Fetching the C in {name} {version} (first use only)"):
+            process.run(cargo, ["vendor", "--quiet", "vendor"], folder)
+        (folder / "vendor" / name / (_BIKE if crate == LIBOQS else "pqclean")).rename(folder / "c")
+        shutil.rmtree(folder / "vendor")
+
+    return cache.entry("crates", list(crate), make) / "c"
+
+
+def package(scheme: Scheme) -> Package:
+    root = _fetch(scheme.crate)
+    if scheme.crate == LIBOQS:
+        common = _fetch(STANDARDS) / "common"
+        files = [f for f in sorted(root.glob("*.c")) if not re.search("avx|pclmul|main", f.name)]
+        includes = (f"-I{folder}" for folder in (root, LIBRARY / "liboqs", common))
+        sources = Sources((*files, common / "fips202.c"), (f"-DLEVEL={scheme.folder}", *includes))
+        return Package(sources, "", _BIKE_SIZES, _BIKE_DIGEST)
+
+    home, common = root / f"crypto_{scheme.kind}" / scheme.folder, root / "common"
+    folder = next(path for path in (home / "clean", home / "leaktime") if path.is_dir())
+    files, unread = sorted(folder.glob("*.c")), sorted(folder.glob("*.[ch]"))
+    while unread:
+        for name in re.findall(r'#include "([\w-]+)\.h"', unread.pop().read_text(errors="replace")):
+            shared = common / f"{name}.c"
+            if name != "randombytes" and shared.is_file() and shared not in files:
+                files.append(shared)
+                unread += [shared, shared.with_suffix(".h")]
+    about = (home / "META.yml").read_text(errors="replace")
+    sizes = {name: int(size) for name, size in re.findall(r"length-([\w-]+): (\d+)", about)}
+    prefix = re.findall(r"(\w+)crypto_(?:kem|sign)_keypair", (folder / "api.h").read_text())[0]
+    digest = re.findall(r"nistkat-sha256: (\w+)", about)[0]
+    return Package(Sources(tuple(files), (f"-I{folder}", f"-I{common}")), prefix, sizes, digest)

@@ -1,0 +1,1 @@
+"""From C to the IR: clang, LLVM's optimiser, and a reader of its text."""

@@ -1,0 +1,163 @@
+"""Running clang and LLVM's optimiser, and steering its inlining and unrolling."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...errors import InputError, ToolError
+from ...tools import install, process
+from ..ir import JOB, Place
+from .syntax import Module
+
+LIBRARY = Path(__file__).resolve().parents[1] / "c"
+
+# 32-bit pointers keep addresses and counters narrow. `char` is signed, as on x86.
+TARGET = (
+    "--target=riscv32",
+    "-march=rv32im",
+    "-fsigned-char",
+    "-fno-strict-aliasing",
+    "-nostdlibinc",
+    "-w",
+)
+_EMIT = ("-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only", "-fno-discard-value-names")
+_OPTIONS = (
+    "-unroll-full-max-count=8",
+    "-unroll-threshold=160",
+    "-unroll-allow-peeling=false",
+    "-replexitval=never",
+    "-vectorize-loops=false",
+    "-vectorize-slp=false",
+)
+_TIDY = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>"
+_FIRST = (
+    f"internalize,globaldce,function({_TIDY},loop(loop-rotate,indvars,loop-unroll-full),{_TIDY})"
+)
+_AS_ASKED = "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>"
+_UNROLL = f"function({_AS_ASKED},{_TIDY},gvn,adce,simplifycfg)"
+# The reader calls the divisions, and LLVM may make calls of the others out of loops.
+_KEPT = (
+    *(f"pqs_{name}{bits}" for name in ("udiv", "urem", "sdiv", "srem") for bits in (32, 64)),
+    *("bcmp", "memcmp", "calloc", "strlen"),
+)
+_INLINED = 160  # instructions, in a function with no loop
+_INLINED_ONCE = 600  # the same, if it has one caller
+
+
+@dataclass(frozen=True)
+class Sources:
+    files: tuple[Path, ...]
+    flags: tuple[str, ...] = ()
+    """-I, -D and -include, each as one argument."""
+    replacements: Mapping[str, Path] = field(default_factory=dict)
+    """For a function's name, the file whose definition takes the place of all others."""
+
+
+def run_clang(arguments: Sequence[str | Path], work: Path) -> str:
+    """What clang prints. A fault in the C is the user's, and names its file and line."""
+    common = [*TARGET, "-isystem", str(LIBRARY / "include"), "-fno-caret-diagnostics"]
+    try:
+        return process.run(install.llvm("clang"), [*common, *arguments], work)
+    except ToolError as error:
+        if found := re.search(r"\S.*:\d+:\d+: (fatal )?error: .*", str(error)):
+            raise InputError(found[0]) from None
+        raise
+
+
+def optimise(sources: Sources, heap: int, work: Path) -> str:
+    """The whole program as one module, with a function for each loop nest of the C."""
+    units = []
+    extra = dict.fromkeys(sources.replacements.values())
+    replaced = set()
+    for index, file in enumerate((*sources.files, *extra, LIBRARY / "library.c")):
+        own = ["-fno-builtin", f"-DPQS_HEAP={heap}"] if file.name == "library.c" else []
+        unit = work / f"{index}.ll"
+        flags = [*_EMIT, "-fdebug-compilation-dir=/.", *own, *sources.flags]
+        run_clang([*flags, "-S", "-emit-llvm", "-xc", file.absolute(), "-o", unit.name], work)
+        if file not in extra:
+            for name in sources.replacements:
+                replaced |= _withdraw(unit, name)
+        units.append(unit.name)
+    for name in sources.replacements.keys() - replaced:
+        raise InputError(f"there is no function {name} to replace")
+    try:
+        process.run(install.llvm("llvm-link"), [*units, "-S", "-o", "linked.ll"], work)
+    except ToolError as error:
+        if twice := re.search(r"'(.*)': symbol multiply defined", str(error)):
+            raise InputError(f"{twice[1]} is defined in more than one file") from None
+        raise
+    public = f"-internalize-public-api-list={','.join((JOB, *_KEPT, *sources.replacements))}"
+    text = _opt((work / "linked.ll").read_text(), _FIRST, work, public)
+    return _opt(_mark_inlining(text), "default<O2>", work)
+
+
+def unroll(text: str, factors: Mapping[Place, int], work: Path) -> str:
+    """Unroll the loops at these places, with a second loop for what is left over."""
+    module, marked = Module(text), {}
+    for node in set(re.findall(r"!llvm.loop (!\d+)", text)):
+        if (place := module.loop_place(node)) and factors.get(place, 1) > 1:
+            kept = [
+                member
+                for member in re.findall(r"!\d+", module.metadata[node])
+                if member == node or "llvm.loop.unroll" not in module.metadata[member]
+            ]
+            count = f'!{{!"llvm.loop.unroll.count", i32 {factors[place]}}}'
+            marked[node] = f"{node} = distinct !{{{', '.join(kept)}, {count}}}"
+    if not marked:
+        return text
+    text = re.sub(r"(?m)^(!\d+) = .*", lambda line: marked.get(line[1], line[0]), text)
+    return _opt(text, _UNROLL, work)
+
+
+def _opt(text: str, passes: str, work: Path, *options: str) -> str:
+    (work / "in.ll").write_text(text)
+    arguments = [f"-passes={passes}", *_OPTIONS, *options, "-S", "in.ll", "-o", "out.ll"]
+    process.run(install.llvm("opt"), arguments, work)
+    return (work / "out.ll").read_text()
+
+
+def _withdraw(unit: Path, name: str) -> set[str]:
+    """Leave the unit calling `name`, but not defining it."""
+    text = unit.read_text()
+    if name not in (functions := Module(text).functions):
+        return set()
+    header = functions[name][0]
+    hidden = header.replace(f"@{name}(", f"@{name}.replaced{unit.stem}(")
+    unit.write_text(f"{text.replace(header, hidden)}\ndeclare void @{name}()\n")
+    return {name}
+
+
+def _mark_inlining(text: str) -> str:
+    """Small functions without loops dissolve into their callers. All others become modules."""
+    functions = Module(text).functions
+    calls = {
+        name: [c for c in re.findall(r"\bcall [^@\n]*@([\w.$]+)\(", body) if c in functions]
+        for name, (_, body) in functions.items()
+    }
+    called = [callee for callees in calls.values() for callee in callees]
+    sizes: dict[str, int | None] = {}
+
+    def inlined_size(name: str) -> int | None:
+        if name not in sizes:
+            sizes[name] = None
+            body = functions[name][1]
+            size = body.count("\n  ") + sum(inlined_size(callee) or 0 for callee in calls[name])
+            most = _INLINED_ONCE if called.count(name) == 1 else _INLINED
+            looping = "!llvm.loop" in body or name in calls[name]
+            wrapper = any(inlined_size(callee) is None for callee in calls[name])
+            if not looping and size <= (12 if wrapper else most):
+                sizes[name] = size
+        return sizes[name]
+
+    text = re.sub(
+        r"(?m)^attributes .*", lambda m: re.sub(" (noinline|alwaysinline)", "", m[0]), text
+    )
+
+    def mark(found: re.Match[str]) -> str:
+        if found[2] not in functions:
+            return found[0]
+        choice = "noinline" if inlined_size(found[2]) is None else "alwaysinline"
+        return f"{found[1]} {choice}{found[3]}"
+
+    return re.sub(r"(?m)^(define [^@\n]*@([\w.$]+)\(.*?)( #\d+ .*)$", mark, text)

@@ -1,0 +1,431 @@
+"""Reading the functions and variables that the job can reach into the IR."""
+
+import re
+from collections.abc import Callable
+
+from ..builder import Builder
+from ..ir import (
+    FAULT,
+    JOB,
+    POINTER,
+    PORT_CALLS,
+    STOP,
+    WIDEST,
+    Array,
+    Block,
+    Edge,
+    Function,
+    Op,
+    Place,
+    Program,
+    const,
+    jump,
+)
+from . import intrinsics
+from .syntax import Module, Tokens, Type, Unsupported, short_name, unescape
+
+_BINARY = ("add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr")
+_DIVISIONS = ("udiv", "urem", "sdiv", "srem")
+_CASTS = ("zext", "sext", "trunc", "ptrtoint", "inttoptr", "bitcast")
+_ZEROS = ("null", "false", "undef", "poison", "zeroinitializer")
+_EXPRESSIONS = ("getelementptr", *_CASTS, "add", "sub", "xor")
+_TRANSFERS = {"memcpy": "copy", "memmove": "move", "memset": "fill"}
+_SWAPPED = {"ugt": "ult", "uge": "ule", "sgt": "slt", "sge": "sle"}
+
+
+def read(text: str) -> Program:
+    reader = _ModuleReader(Module(text))
+    reader.need(JOB)
+    while reader.pending:
+        name = reader.pending.pop()
+        reader.program.functions[name] = _FunctionReader(reader, name).read()
+    return reader.program
+
+
+def _width(kind: Type) -> int:
+    if kind.kind == "float":
+        raise Unsupported("floating point")
+    if kind.bits > WIDEST:
+        raise Unsupported(f"a value of {kind.bits} bits; the most is {WIDEST}")
+    return kind.bits
+
+
+def _address(array: Array) -> Op:
+    return Op("address", POINTER, arrays=frozenset([array]))
+
+
+class _ModuleReader:
+    def __init__(self, module: Module) -> None:
+        self.module, self.program = module, Program({}, [])
+        self.pending: list[str] = []
+        self._seen: set[str] = set(PORT_CALLS)
+        self._arrays: dict[str, Array] = {}
+
+    def need(self, name: str) -> None:
+        if name not in self._seen:
+            if name not in self.module.functions:
+                raise Unsupported(f"a use of {name}, which none of the files defines")
+            self._seen.add(name)
+            self.pending.append(name)
+
+    def symbol(self, name: str) -> Op:
+        if name not in self.module.globals:
+            self.need(name)
+            return Op("function", POINTER, callee=name)
+        if name not in self._arrays:
+            self._read_global(name)
+        return _address(self._arrays[name])
+
+    def _read_global(self, name: str) -> None:
+        text = self.module.globals[name]
+        if text.startswith("extern"):
+            raise Unsupported(f"a use of {name}, which none of the files defines")
+        tokens = Tokens(self.module, text)
+        while (word := tokens.take()) not in ("global", "constant"):
+            pass
+        kind = tokens.type()
+        align = re.search(r", align (\d+)[^\"]*$", text)
+        array = Array(short_name(name), kind.size, int(align[1]) if align else kind.align)
+        array.constant = word == "constant"
+        self._arrays[name] = array
+        self.program.globals.append(array)
+        if tokens.peek() != "undef" or array.constant:
+            content = bytearray(kind.size)
+            self._initialise(tokens, kind, array, content, 0)
+            array.content = bytes(content)
+
+    def _initialise(
+        self, tokens: Tokens, kind: Type, array: Array, content: bytearray, at: int
+    ) -> None:
+        if tokens.accept(*_ZEROS):
+            return
+        if tokens.peek().startswith('c"'):
+            content[at : at + kind.size] = unescape(tokens.take()[2:-1])
+        elif kind.kind in ("array", "struct"):
+            packed, index = tokens.accept("<"), 0
+            tokens.take()
+            while not tokens.accept("]", "}"):
+                offset = kind.member(index)[0]
+                self._initialise(tokens, tokens.type(), array, content, at + offset)
+                index += 1
+            if packed:
+                tokens.take()
+        else:
+            value = self.value(tokens, kind, Builder([], Place()), dict[str, Op]().__getitem__)
+            if value.kind == "const":
+                content[at : at + kind.size] = value.value.to_bytes(kind.size, "little")
+            elif value.kind in ("address", "function"):
+                array.pointers[at] = value
+            else:
+                raise Unsupported(f"the initial value of {array.name}")
+
+    def value(self, tokens: Tokens, kind: Type, build: Builder, local: Callable[[str], Op]) -> Op:
+        """The next value, after any attributes."""
+
+        def typed() -> Op:
+            return self.value(tokens, tokens.type(), build, local)
+
+        width = _width(kind)
+        while True:
+            word = tokens.peek()
+            if word[:1] == "%":
+                return local(tokens.take())
+            if word[:1] == "@":
+                return self.symbol(tokens.take()[1:])
+            if word.lstrip("-").isdigit():
+                return const(width, int(tokens.take()))
+            if tokens.accept(*_ZEROS, "true"):
+                return const(width, word == "true")
+            if tokens.accept("[", "{"):
+                whole, index = const(width, 0), 0
+                while not tokens.accept("]", "}"):
+                    part = build("shl", build.resize(typed(), width), 8 * kind.member(index)[0])
+                    whole, index = build("or", whole, part), index + 1
+                return whole
+            if tokens.accept(*_EXPRESSIONS):
+                while tokens.take() != "(":
+                    pass
+                if word == "getelementptr":
+                    result = element_address(tokens, build, typed)
+                elif word in _CASTS:
+                    result = build.resize(typed(), width)
+                else:
+                    result = build(word, typed(), typed())
+                tokens.skip_group()
+                return result
+            tokens.skip_word()
+
+
+def element_address(tokens: Tokens, build: Builder, typed: Callable[[], Op]) -> Op:
+    kind = Type("array", members=(tokens.type(),))
+    base, fixed = typed(), 0
+    while tokens.accept(",") and tokens.at_type():
+        index = build.resize(typed(), POINTER, sign=True)
+        if index.kind == "const":
+            offset, kind = kind.member(index.value)
+            fixed += offset
+        else:
+            kind = kind.members[0]
+            base = build("offset", base, build("mul", index, kind.size))
+    if base.kind == "address":
+        return Op("address", POINTER, value=base.value + fixed, arrays=base.arrays)
+    return build("offset", base, fixed) if fixed else base
+
+
+class _FunctionReader:
+    def __init__(self, owner: _ModuleReader, name: str) -> None:
+        self._owner, self._module = owner, owner.module
+        self._header, body = self._module.functions[name]
+        self._lines = re.sub(r"\n    (?=\S)|\n  (?=\])", " ", body).splitlines()
+        node = re.search(r"!dbg (!\d+)", self._header)
+        place = self._module.place(node[1]) if node else Place(function=name)
+        self._function = Function(name, place, [], 0)
+        self._values: dict[str, Op] = {}
+        self._blocks: dict[str, Block] = {}
+        self._incoming: dict[tuple[Block, Block], list[Op]] = {}
+        self._latches: dict[Block, Place | None] = {}
+        self._block = Block()
+        self._build = Builder([], place)
+
+    def read(self) -> Function:
+        try:
+            self._read_header()
+            for line in self._lines:
+                if label := re.match(r'([-\w$.]+|"[^"]*"):', line):
+                    self._start(f"%{label[1]}")
+                elif line.strip() and not line.lstrip().startswith(("#dbg", ";")):
+                    self._read_line(line)
+        except Unsupported as what:
+            raise self._build.place.refuse(str(what)) from None
+        self._function.sort()
+        for index, block in enumerate(self._function.blocks):
+            headers = [b for b in self._function.blocks[: index + 1] if b in block.successors]
+            if headers:
+                header = headers[-1]
+                places = (op.place for op in (*header.ops, *block.ops))
+                header.loop = self._latches.get(block) or header.loop or next(places, None)
+            for edge in block.edges:
+                if edge.target:
+                    edge.args = list(self._incoming.get((block, edge.target), ()))
+        return self._function
+
+    def _read_header(self) -> None:
+        tokens = Tokens(self._module, self._header)
+        self._function.width = _width(tokens.type())
+        tokens.take(), tokens.take()
+        params, kinds = [], []
+        while not tokens.accept(")"):
+            if "..." in (tokens.accept(",") and tokens.peek(), tokens.peek()):
+                raise Unsupported("a function with a variable number of arguments")
+            kind = tokens.type()
+            while tokens.peek()[:1] != "%":
+                tokens.skip_word()
+            params.append(self._define(tokens.take(), Op("param", _width(kind))))
+            kinds.append(f"{kind.kind}{kind.bits}")
+        self._function.signature = f"{self._function.width}({','.join(kinds)})"
+        self._start("the function's parameters")
+        self._block.params = params
+
+    def _start(self, label: str) -> None:
+        previous, self._block = self._block, self._label(label)
+        if len(self._function.blocks) == 1:
+            previous.edges = jump(self._block)
+        self._function.blocks.append(self._block)
+        self._build.ops = self._block.ops
+
+    def _label(self, name: str) -> Block:
+        return self._blocks.setdefault(name, Block())
+
+    def _define(self, name: str, op: Op) -> Op:
+        if name in self._values:
+            self._values[name].become(op)
+        self._values[name] = op
+        op.name = op.name or name[1:]
+        return op
+
+    def _value(self, tokens: Tokens, kind: Type) -> Op:
+        def local(name: str) -> Op:
+            return self._values.setdefault(name, Op("ahead", kind.bits))
+
+        return self._owner.value(tokens, kind, self._build, local)
+
+    def _read_line(self, line: str) -> None:
+        if node := re.search(r"!dbg (!\d+)", line):
+            place = self._module.place(node[1])
+            self._build.place = place if place.line else self._build.place
+        tokens, name = Tokens(self._module, line), ""
+        if tokens.peek()[0] == "%":
+            name, _ = tokens.take(), tokens.take()
+        tokens.accept("tail", "musttail", "notail")
+        opcode = tokens.take()
+        if opcode in ("br", "switch", "ret", "unreachable"):
+            self._block.edges = self._edges(opcode, tokens)
+            loop = re.search(r"!llvm.loop (!\d+)", line)
+            if loop:
+                self._latches[self._block] = self._module.loop_place(loop[1])
+        elif (result := self._instruction(opcode, tokens, line, name)) and name:
+            self._define(name, result)
+
+    def _edges(self, opcode: str, tokens: Tokens) -> list[Edge]:
+        def label() -> Block:
+            while tokens.take() != "label":
+                pass
+            return self._label(tokens.take())
+
+        build, width = self._build, self._function.width
+        if opcode == "unreachable":
+            build.call(STOP, 0, const(16, FAULT))
+            return jump(None, *([const(width, 0)] if width else []))
+        if tokens.peek() == "label":
+            return jump(label())
+        kind = tokens.type()
+        if kind.kind == "void":
+            return jump(None)
+        value = self._value(tokens, kind)
+        if opcode == "ret":
+            return jump(None, value)
+        if opcode == "br":
+            return [Edge(value, label()), Edge(build.negate(value), label())]
+        edges, default = [], Edge(const(1, 1), label())
+        tokens.take()
+        while not tokens.accept("]"):
+            hit = build("eq", value, self._value(tokens, tokens.type()))
+            default.condition = build("and", default.condition, build.negate(hit))
+            edges.append(Edge(hit, label()))
+        return [*edges, default]
+
+    def _instruction(self, opcode: str, tokens: Tokens, line: str, name: str) -> Op | None:
+        def typed() -> Op:
+            return self._value(tokens, tokens.type())
+
+        build = self._build
+        promised = re.search(r", align (\d+)", line)
+        align = int(promised[1]) if promised else 1
+        if opcode in (*_BINARY, *_DIVISIONS, "icmp"):
+            if opcode == "icmp":
+                opcode = tokens.take()
+            disjoint, kind = tokens.accept("disjoint"), tokens.type()
+            a, b = self._value(tokens, kind), self._value(tokens, kind)
+            if opcode in _DIVISIONS and (b.kind != "const" or not b.value or a.width > 32):
+                return self._divide(opcode, a, b)
+            if disjoint:
+                return build.emit(Op("add", a.width, [a, b], disjoint=True))
+            return build(_SWAPPED[opcode], b, a) if opcode in _SWAPPED else build(opcode, a, b)
+        if opcode in _CASTS:
+            return build.resize(typed(), _width(tokens.type()), opcode == "sext")
+        if opcode == "freeze":
+            return typed()
+        if opcode == "select":
+            return build.select(typed(), typed(), typed())
+        if opcode == "getelementptr":
+            return element_address(tokens, build, typed)
+        if opcode == "load":
+            width = _width(tokens.type())
+            loaded = Op("load", width + -width % 8, [typed(), const(1, 1)], align)
+            return build.resize(build.emit(loaded), width)
+        if opcode == "store":
+            data = typed()
+            data = build.resize(data, data.width + -data.width % 8)
+            return build.emit(Op("store", 0, [typed(), data, const(1, 1)], align))
+        if opcode == "alloca":
+            return self._local(tokens, name, align)
+        if opcode == "phi":
+            return self._phi(tokens)
+        if opcode in ("extractvalue", "insertvalue"):
+            return self._member(tokens, opcode == "insertvalue")
+        if opcode == "call":
+            return self._call(tokens, line)
+        floating = opcode.startswith("f") or opcode.endswith("fp")
+        raise Unsupported("floating point" if floating else f"LLVM's instruction {opcode}")
+
+    def _divide(self, opcode: str, a: Op, b: Op) -> Op:
+        """By the library's shift and subtract, which every division then shares."""
+        width, sign = 32 if a.width <= 32 else 64, opcode[0] == "s"
+        self._owner.need(name := f"pqs_{opcode}{width}")
+        args = (self._build.resize(x, width, sign) for x in (a, b))
+        return self._build.resize(self._build.call(name, width, *args), a.width)
+
+    def _local(self, tokens: Tokens, name: str, align: int) -> Op:
+        size = tokens.type().size
+        if tokens.accept(",") and tokens.at_type():
+            count = self._value(tokens, tokens.type())
+            if count.kind != "const":
+                raise Unsupported("an array of variable length; give it a fixed size")
+            size *= count.value
+        array = Array(f"{short_name(self._function.name)}.{name[1:]}", size, align)
+        self._function.locals.append(array)
+        return _address(array)
+
+    def _phi(self, tokens: Tokens) -> Op:
+        kind, seen = tokens.type(), set()
+        param = Op("param", _width(kind), place=self._build.place)
+        while tokens.accept("["):
+            early: list[Op] = []
+            self._build.ops = early
+            value = self._value(tokens, kind)
+            self._build.ops = self._block.ops
+            self._function.blocks[0].ops += early  # a constant expression, so any block will do
+            _, source, _ = tokens.take(), self._label(tokens.take()), tokens.take()
+            if source not in seen:
+                seen.add(source)
+                self._incoming.setdefault((source, self._block), []).append(value)
+            tokens.accept(",")
+        self._block.params.append(param)
+        return param
+
+    def _member(self, tokens: Tokens, insert: bool) -> Op:
+        kind, build, low = tokens.type(), self._build, 0
+        whole = self._value(tokens, kind)
+        part = self._value(tokens, tokens.type()) if insert else None
+        while tokens.accept(",") and tokens.peek().isdigit():
+            offset, kind = kind.member(int(tokens.take()))
+            low += 8 * offset
+        if part is None:
+            return build.field(whole, low, kind.bits)
+        rest = build("and", whole, ~((1 << kind.bits) - 1 << low))
+        return build("or", rest, build("shl", build.resize(part, whole.width), low))
+
+    def _call(self, tokens: Tokens, line: str) -> Op | None:
+        width, build = _width(tokens.type()), self._build
+        if tokens.accept("("):
+            tokens.skip_group()
+        target = tokens.take()
+        name = re.sub(r"(\.(i\d+|p0|inline))+$", "", target[1:])
+        if target.startswith("@llvm.") and name.split(".")[1] in intrinsics.IGNORED:
+            return None
+        if name == "llvm.stacksave":
+            return const(POINTER, 0)
+        if target == "asm" and not re.search(r'asm [a-z ]*"\s*",', line):
+            raise Unsupported("inline assembly")
+        while tokens.take() != "(":
+            pass
+        args, kinds = [], []
+        while not tokens.accept(")"):
+            kind = tokens.type()
+            args.append(self._value(tokens, kind))
+            kinds.append(f"{kind.kind}{kind.bits}")
+        if target == "asm":  # empty, as a barrier to a software optimiser
+            return args[-1] if width and args else const(width, 0) if width else None
+        if target.startswith("@llvm."):
+            return self._intrinsic(name.removeprefix("llvm."), args, width, line)
+        if target[0] == "@":
+            self._owner.need(target[1:])
+            return build.call(target[1:], width, *args)
+        pointer = self._values.setdefault(target, Op("ahead", POINTER))
+        call = build.call("", width, pointer, *args)
+        call.name = f"{width}({','.join(kinds)})"
+        return call
+
+    def _intrinsic(self, name: str, args: list[Op], width: int, line: str) -> Op:
+        if name in _TRANSFERS:
+            build, pointers = self._build, 1 if name == "memset" else 2
+            aligns = [*map(int, re.findall(r" align (\d+)", line)), 1, 1]
+            for index in range(pointers):
+                align = aligns[index] if len(aligns) == pointers + 2 else 1
+                args[index] = build.emit(Op("span", POINTER, [args[index]], align))
+            return build.emit(Op(_TRANSFERS[name], 0, [*args[:2], build.resize(args[2], POINTER)]))
+        if name in ("trap", "debugtrap"):
+            return self._build.call(STOP, 0, const(16, FAULT))
+        if not args:
+            raise Unsupported(f"the built-in {name}")
+        return intrinsics.expand(self._build, name, args, width)

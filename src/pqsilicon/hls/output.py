@@ -1,0 +1,212 @@
+"""A compiled program as an ordinary design in a folder, and the report of what was made."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..design import built_in
+from ..errors import InputError
+from ..files import write_text
+from ..report import Report
+from ..tools import install
+from . import directives
+from .back import top
+from .back.text import identifier
+from .compiler import Compiled, Options
+from .front.syntax import short_name
+from .interface import records
+from .subject import Subject
+
+MANIFEST = "design.toml"
+_FIRST_LINE = "# Compiled by pqsilicon hls, which replaces this folder's files when it runs again."
+_SHARED = (
+    "common/pqs_job_pkg",
+    "common/pqs_job_shell",
+    "common/pqs_ram",
+    "hls/pqs_hls_port",
+    "hls/pqs_hls_banks",
+)
+_KECCAK = ("keccak/pqs_keccak_pkg", "keccak/pqs_keccak_round", "hls/pqs_hls_keccak")
+_PROBES = 4
+_NOTES = (
+    "Compiled from C: zeroize ends the job, but clears no register and no RAM",
+    "Compiled from C: its cycles depend on secrets wherever the C or its compiler branches on one",
+)
+
+
+@dataclass(frozen=True)
+class FunctionCost:
+    name: str
+    cycles: int
+    calls: int
+
+
+@dataclass(frozen=True)
+class LoopCost:
+    """`interval` and `depth` are in cycles, where the loop is one block."""
+
+    at: str
+    function: str
+    cycles: int
+    iterations: int
+    unroll: int
+    pipelined: bool
+    interval: int | None
+    depth: int | None
+    limited_by: str | None
+
+
+@dataclass(frozen=True)
+class MemorySize:
+    name: str
+    kind: str
+    bytes: int
+    lanes: int
+    lane_bits: int
+    arrays: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HlsReport(Report):
+    """The cycles are those of the first known answer, from the software model and the schedule."""
+
+    kind: str = "modelled"
+    design: str
+    name: str
+    set: str
+    operation: str
+    variant: str
+    keccak: str
+    cycles: int
+    states: int
+    functions: list[FunctionCost]
+    loops: list[LoopCost]
+    memories: list[MemorySize]
+    tools: dict[str, str]
+    checked: int = 0
+    """The calls of the user's own C on which the simulated RTL agreed with it."""
+
+
+def check_folder(out: Path) -> None:
+    """Only an earlier run's files may be replaced."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: cannot write into it: it is not a folder")
+    manifest = out / MANIFEST
+    if manifest.is_file() and manifest.read_bytes().startswith(_FIRST_LINE.encode()):
+        return
+    for name in (MANIFEST, "rtl", "answers.rsp", "directives.toml", "profile.json"):
+        if (out / name).exists():
+            raise InputError(
+                f"{out / name}: it is not from an earlier hls run; choose another folder"
+            )
+
+
+def shared_rtl(keccak: bool) -> dict[str, str]:
+    library = next(iter(built_in().values())).parents[1] / "rtl"
+    files = (*_SHARED, *(_KECCAK if keccak else ()))
+    return {f"{Path(file).name}.sv": (library / f"{file}.sv").read_text() for file in files}
+
+
+def write(subject: Subject, options: Options, compiled: Compiled, out: Path) -> HlsReport:
+    name = "-".join(
+        [
+            subject.name,
+            options.variant,
+            *[f"keccak-{options.keccak}"] * (options.keccak != "source"),
+        ]
+    )
+    module, interface = f"hls_{identifier(subject.name).lower()}", subject.interface
+    command = top.Command(interface.code, interface.most("msg"), interface.most("ctx"))
+    rtl = shared_rtl(bool(options.in_rtl))
+    rtl |= top.write(compiled.program, compiled.schedules, module, command, options.in_rtl)
+    report = _report(subject, options, compiled, name, out / MANIFEST)
+
+    files = {f"rtl/{file}": text for file, text in rtl.items()}
+    manifest = _manifest(subject, options, compiled, name, module, list(files))
+    files["directives.toml"] = directives.written(compiled.directives)
+    files["profile.json"] = json.dumps(report.to_json() | {"design": MANIFEST}, indent=2) + "\n"
+    if subject.scheme:
+        files["answers.rsp"] = records(
+            interface, f"{subject.set}: {subject.origin}", subject.examples
+        )
+    try:
+        (out / "rtl").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{out}: cannot write into it: {error.strerror}") from None
+    # Until the last step the manifest is empty, so a run that is cut short leaves no mixed design.
+    write_text(out / MANIFEST, f"{_FIRST_LINE}\n")
+    for stale in (out / "rtl").glob("hls_*.sv"):
+        stale.unlink()
+    for file, text in files.items():
+        write_text(out / file, text)
+    write_text(out / MANIFEST, manifest)
+    return report
+
+
+def _manifest(
+    subject: Subject, options: Options, compiled: Compiled, name: str, module: str, files: list[str]
+) -> str:
+    lines = [_FIRST_LINE, "format = 1", f'name = "{name}"']
+    lines += [f'description = "{subject.name}, compiled from C"', f'top = "{module}"']
+    lines += ["sources = [", *(f'    "{file}",' for file in files), "]"]
+    lines.append(f"cycle_limit = {1_000_000 + 100 * compiled.profile.cycles}")
+    lines += ["", "[departures]", "notes = [", *(f'    "{note}",' for note in _NOTES), "]"]
+    lines += [f"{key} = {json.dumps(value)}" for key, value in subject.departures.items()]
+    if subject.scheme:
+        lines += ["", "[scheme]", *subject.scheme, 'known_answers = ["answers.rsp"]']
+    lines += ["", "[sets]", f'"{subject.set}" = 1', "", *subject.interface.manifest_table()]
+    modules = {
+        short_name(f): own
+        for f, own in top.names_of(compiled.program).items()
+        if f not in options.in_rtl
+    }
+    costly = [modules[f] for f in compiled.profile.functions if f in modules][:_PROBES]
+    lines += ["", "# Each is busy from its call to its return.", "[probes]"]
+    return "\n".join([*lines, *(f'{own} = "u_{own}.state_q"' for own in costly)]) + "\n"
+
+
+def _report(
+    subject: Subject, options: Options, compiled: Compiled, name: str, manifest: Path
+) -> HlsReport:
+    loops = []
+    for place, loop in compiled.profile.loops.items():
+        asked = compiled.directives.get(place, directives.Directive())
+        plan = compiled.schedules[loop.busiest] if loop.busiest and loop.busiest.back_edge else None
+        limit = (plan.limit or None) if plan else "a call or a loop inside it"
+        loops.append(
+            LoopCost(
+                directives.label(place),
+                place.function,
+                loop.cycles,
+                loop.iterations,
+                asked.unroll,
+                bool(plan and plan.stages > 1),
+                plan.interval if plan else None,
+                plan.length if plan else None,
+                limit if asked.pipeline else None,
+            )
+        )
+    return HlsReport(
+        design=str(manifest),
+        name=name,
+        set=subject.set,
+        operation=subject.interface.op,
+        variant=options.variant,
+        keccak=options.keccak,
+        cycles=compiled.profile.cycles,
+        states=sum(plan.interval for plan in compiled.schedules.values()),
+        functions=[FunctionCost(f, *cost) for f, cost in compiled.profile.functions.items()],
+        loops=loops,
+        memories=[
+            MemorySize(
+                memory.name,
+                "RAM" if memory.content is None else "ROM",
+                memory.size,
+                memory.lanes,
+                8 * memory.lane,
+                [array.name for array in memory.arrays],
+            )
+            for memory in compiled.program.memories
+        ],
+        tools={"clang": install.llvm("clang").version},
+    )

@@ -1,0 +1,1 @@
+"""Analyses and rewrites of the IR. `pipeline.lower` runs them in order."""

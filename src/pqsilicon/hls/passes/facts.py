@@ -1,0 +1,177 @@
+"""What is known of each value before the program runs: its range, and its low zero bits."""
+
+from typing import NamedTuple
+
+from ..ir import COMPARISONS, Block, Edge, Function, Op, Program, mask, signed, trailing_zeros
+
+_CHANGES = 9  # of a loop's parameter, before its range is given up
+_DEPTH = 3  # operations that an edge's condition is followed through
+
+
+class Fact(NamedTuple):
+    """The value is congruent, modulo 2 to its width, to a number from `low` to `high`."""
+
+    low: int
+    high: int
+    zeros: int
+
+    def view(self, width: int, sign: bool = False) -> tuple[int, int]:
+        """The range of the value read as unsigned or as signed."""
+        least = -(1 << width - 1) if sign else 0
+        low = (self.low - least & mask(width)) + least
+        high = low + self.high - self.low
+        return (low, high) if high <= least + mask(width) else (least, least + mask(width))
+
+
+def _fact(width: int, low: int, high: int, zeros: int = 0) -> Fact:
+    if high - low >= mask(width):
+        return Fact(0, mask(width), min(zeros, width))
+    start = signed(low, width)
+    return Fact(start, start + high - low, min(zeros, width))
+
+
+def _join(width: int, facts: list[Fact]) -> Fact:
+    hulls = []
+    for sign in (False, True):
+        views = [fact.view(width, sign) for fact in facts]
+        hulls.append((min(view[0] for view in views), max(view[1] for view in views)))
+    low, high = min(hulls, key=lambda hull: hull[1] - hull[0])
+    return _fact(width, low, high, min(fact.zeros for fact in facts))
+
+
+class Facts(dict[Op, Fact]):
+    def __missing__(self, op: Op) -> Fact:
+        if op.kind == "const":
+            return _fact(op.width, op.value, op.value, trailing_zeros(op.value))
+        return Fact(0, mask(op.width), 0)
+
+
+def analyse(program: Program) -> Facts:
+    facts, given = Facts(), dict[Op, list[Fact]]()
+    for function in program.callers_first():
+        for param in function.params:
+            if param in given:
+                facts[param] = _join(param.width, given[param])
+        _analyse(function, facts)
+        for op in function.ops():
+            if op.kind == "call" and op.callee in program.functions:
+                for arg, param in zip(op.args, program.functions[op.callee].params, strict=True):
+                    given.setdefault(param, []).append(facts[arg])
+    return facts
+
+
+def _analyse(function: Function, facts: Facts) -> None:
+    entries, reached, changes = function.entries(), set[Block](), dict[Op, int]()
+
+    def sweep(widening: bool) -> bool:
+        changed = False
+        for block in function.blocks:
+            edges = [edge for source, edge in entries[block] if source in reached]
+            limits = [_limits(edge.condition, facts) for edge in edges] if block.params else []
+            for index, param in enumerate(block.params if edges else ()):
+                new = _counter(param, index, edges, facts) or _join(
+                    param.width,
+                    [
+                        _under(e.args[index], known, facts)
+                        for e, known in zip(edges, limits, strict=True)
+                    ],
+                )
+                if widening and param in facts:
+                    new = _join(param.width, [new, facts[param]])
+                    changes[param] = changes.get(param, 0) + (new != facts[param])
+                    if changes[param] > _CHANGES:
+                        new = Fact(0, mask(param.width), new.zeros)
+                changed |= facts.get(param) != new
+                facts[param] = new
+            for op in block.ops:
+                if op.width:
+                    new = _evaluate(op, [facts[arg] for arg in op.args])
+                    changed |= facts.get(op) != new
+                    facts[op] = new
+            reached.add(block)
+        return changed
+
+    while sweep(widening=True):
+        pass
+    for _ in range(2):
+        sweep(widening=False)
+
+
+def _counter(param: Op, index: int, edges: list[Edge], facts: Facts) -> Fact | None:
+    """A parameter that steps from one constant until it equals another."""
+    if len(edges) != 2 or edges[0].args[index].kind != "const":
+        return None
+    start, stepped, test = edges[0].args[index].value, edges[1].args[index], edges[1].condition
+    if stepped.kind != "add" or stepped.args[0] is not param or stepped.args[1].kind != "const":
+        return None
+    if test.kind != "ne" or test.args[0] not in (param, stepped) or test.args[1].kind != "const":
+        return None
+    step = signed(stepped.args[1].value, param.width)
+    last = (
+        start + signed(test.args[1].value - start, param.width) - step * (test.args[0] is stepped)
+    )
+    if (last - start) % step or (last - start) // step < 0:
+        return None
+    zeros = min(trailing_zeros(start), trailing_zeros(step))
+    return _fact(param.width, min(start, last), max(start, last), zeros)
+
+
+def _limits(condition: Op, facts: Facts) -> dict[Op, Fact]:
+    """The narrower ranges that hold where the condition does."""
+    if condition.kind == "and":
+        return _limits(condition.args[0], facts) | _limits(condition.args[1], facts)
+    if condition.kind not in COMPARISONS[2:]:
+        return {}
+    a, b = condition.args
+    sign, strict = condition.kind[0] == "s", condition.kind[2] == "t"
+    (a_low, a_high), (b_low, b_high) = (facts[x].view(x.width, sign) for x in (a, b))
+    return {
+        a: _fact(a.width, a_low, max(a_low, min(a_high, b_high - strict)), facts[a].zeros),
+        b: _fact(b.width, min(b_high, max(b_low, a_low + strict)), b_high, facts[b].zeros),
+    }
+
+
+def _under(op: Op, limits: dict[Op, Fact], facts: Facts, depth: int = _DEPTH) -> Fact:
+    if op in limits:
+        return limits[op]
+    if not (limits and depth and op.args):
+        return facts[op]
+    return _evaluate(op, [_under(arg, limits, facts, depth - 1) for arg in op.args])
+
+
+def _evaluate(op: Op, args: list[Fact]) -> Fact:
+    kind, width = op.kind, op.width
+    if kind in ("zext", "sext"):
+        return _fact(width, *args[0].view(op.args[0].width, kind == "sext"), args[0].zeros)
+    if kind in ("trunc", "span"):
+        return _fact(width, *args[0])
+    if kind == "select":
+        return _join(width, args[1:])
+    if len(args) != 2 or kind in ("load", "call", *COMPARISONS):
+        return Fact(0, mask(width), 0)
+    a, b = args
+    zeros = min(a.zeros, b.zeros)
+    if kind == "add":
+        return _fact(width, a.low + b.low, a.high + b.high, zeros)
+    if kind == "sub":
+        return _fact(width, a.low - b.high, a.high - b.low, zeros)
+    if kind == "mul":
+        corners = [x * y for x in a[:2] for y in b[:2]]
+        return _fact(width, min(corners), max(corners), a.zeros + b.zeros)
+    (a_low, a_high), (b_low, b_high) = a.view(width), b.view(width)
+    if kind == "and":
+        return _fact(width, 0, min(a_high, b_high), max(a.zeros, b.zeros))
+    if kind in ("or", "xor"):
+        return _fact(width, 0, mask((a_high | b_high).bit_length()), zeros)
+    if kind in ("shl", "lshr", "ashr"):
+        amounts = (b_low, b_high) if b_high < width else (0, width - 1)
+        if kind == "shl":
+            corners = [x << amount for x in a[:2] for amount in amounts]
+            return _fact(width, min(corners), max(corners), a.zeros + amounts[0])
+        corners = [x >> amount for x in a.view(width, kind == "ashr") for amount in amounts]
+        return _fact(width, min(corners), max(corners), max(0, a.zeros - amounts[1]))
+    if kind == "udiv":
+        return _fact(width, a_low // max(1, b_high), a_high // max(1, b_low))
+    if kind == "urem":
+        return _fact(width, 0, min(a_high, max(0, b_high - 1)))
+    return Fact(0, mask(width), 0)
