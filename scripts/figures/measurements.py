@@ -97,7 +97,7 @@ def offload() -> Measurement:
 def study(name: str) -> Measurement:
     file = f"studies/{name}.toml"
     designs = tuple(task.design for task in read_study(ROOT / file)[1])
-    return Measurement(f"study-{name}", ("sweep", file, "--out", f"results/{name}"), designs)
+    return Measurement(f"study-{name}", ("sweep", file, "--out", f"results/{name}", "--jobs", "1"), designs)
 
 
 def everything() -> Iterator[Measurement]:
