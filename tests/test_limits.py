@@ -72,7 +72,11 @@ BEYOND = {
     "deep results": ("results", lambda: '{"a":' * 100_000, "32 levels"),
     "many values": ("vectors", lambda: "[" + "{}," * MAX_VALUES, "2,000,000 values"),
     "many lines": ("vectors", lambda: "a=1\n" * (MAX_VALUES + 1), "2,000,000 lines"),
-    "a wide group": ("vectors", lambda: hashes(9, **{f"k{n}": 1 for n in range(300)}), "256 fields"),
+    "a wide group": (
+        "vectors",
+        lambda: hashes(9, **{f"k{n}": 1 for n in range(300)}),
+        "256 fields",
+    ),
     "a wide record": ("vectors", lambda: "".join(f"k{n}=1\n" for n in range(300)), "256 fields"),
     "deep TOML": ("manifest", lambda: "a = " + "[" * 33 + "]" * 33, "32 levels"),
     "very deep TOML": ("study", lambda: "a = " + "{a=" * 100_000, "32 levels"),

@@ -7,10 +7,8 @@ import json
 import re
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
-from pqsilicon import InputError, files
+from pqsilicon import InputError
 from pqsilicon.schemes import Answer, Job, Status, known_sets
 from pqsilicon.vectors import load, rsp
 from pqsilicon.vectors.drbg import Drbg

@@ -32,14 +32,14 @@ from support import ROOT
 ACCEPT, REJECT = Status.ACCEPT, Status.REJECT
 
 
-def plain(random, name, places=None, nonce=None):
+def plain(random, name, places=None, width=140):
     """A short signature, with the coefficients of s2 that `places` gives."""
 
     def draw():
-        s2 = dict(enumerate(small(random, name, 140))) | (places or {})
+        s2 = dict(enumerate(small(random, name, width))) | (places or {})
         return small(random, name), list(s2.values())
 
-    return Forgery.of(random, name, draw, nonce)
+    return Forgery.of(random, name, draw)
 
 
 def at_the_bound(random, name, first=None, width=40):
@@ -115,7 +115,7 @@ def stray_bits(random, name):
     others = dict(enumerate(small(random, name, 140)))
     del others[0]
     for high in range(16):
-        forgery = plain(random, name, others | {0: random.randint(1, 99), n - 1: 128 * high + 5})
+        forgery = plain(random, name, others | {n - 1: 128 * high + 5}, width=99)
         bits = "".join(map(compressed, forgery.s2))
         yield from forgery.cases(ACCEPT)
         for spare in range(-len(bits) % 8):
