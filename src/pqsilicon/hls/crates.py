@@ -14,6 +14,8 @@ _BIKE = "liboqs/src/kem/bike/additional_r4"
 # Level 3, from liboqs's header and its list of digests.
 _BIKE_SIZES = {"public-key": 3083, "secret-key": 10105, "ciphertext": 3115, "shared-secret": 32}
 _BIKE_DIGEST = "b393f15a2ba851fa55caaa1792b844d7ee7d7b358e7c450973df680c01c4db9a"
+# Its sampler keeps a 64-bit mask in a size_t.
+_WIDE_SIZE = ("-U__SIZE_TYPE__", "-D__SIZE_TYPE__=unsigned long long")
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def package(scheme: Scheme) -> Package:
         common = _fetch(STANDARDS) / "common"
         files = [f for f in sorted(root.glob("*.c")) if not re.search("avx|pclmul|main", f.name)]
         includes = (f"-I{folder}" for folder in (root, LIBRARY / "liboqs", common))
-        sources = Sources((*files, common / "fips202.c"), (f"-DLEVEL={scheme.folder}", *includes))
+        sources = Sources((*files, common / "fips202.c"), (f"-DLEVEL={scheme.folder}", *_WIDE_SIZE, *includes))
         return Package(sources, "", _BIKE_SIZES, _BIKE_DIGEST)
 
     home, common = root / f"crypto_{scheme.kind}" / scheme.folder, root / "common"

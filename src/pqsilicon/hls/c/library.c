@@ -16,22 +16,22 @@ WEAK void exit(int status) {
 WEAK void abort(void) { pqs_stop(PQS_FAULT); }
 
 /* It takes the same time wherever the first difference is. */
-WEAK int memcmp(const void *left, const void *right, size_t size) {
+WEAK int memcmp(const void *left, const void *right, pqs_size size) {
     const uint8_t *a = left, *b = right;
     int order = 0;
-    for (size_t i = 0; i < size; i++) {
+    for (pqs_size i = 0; i < size; i++) {
         int difference = a[i] - b[i];
         order = order ? order : difference;
     }
     return order;
 }
 
-WEAK int bcmp(const void *left, const void *right, size_t size) {
+WEAK int bcmp(const void *left, const void *right, pqs_size size) {
     return memcmp(left, right, size);
 }
 
-WEAK size_t strlen(const char *text) {
-    size_t length = 0;
+WEAK pqs_size strlen(const char *text) {
+    pqs_size length = 0;
     while (text[length]) length++;
     return length;
 }
@@ -43,7 +43,7 @@ static uint64_t heap[PQS_HEAP / 8] UNSET;
 static uint32_t heap_ends[BLOCKS] UNSET;
 static uint8_t heap_blocks;
 
-WEAK void *malloc(size_t size) {
+WEAK void *malloc(pqs_size size) {
     uint32_t start = 0;
     if (size > PQS_HEAP) return NULL;
     size = size ? (size + 7) / 8 : 1;
@@ -60,10 +60,10 @@ WEAK void *malloc(size_t size) {
     return heap + start;
 }
 
-WEAK void *calloc(size_t count, size_t size) {
+WEAK void *calloc(pqs_size count, pqs_size size) {
     uint64_t bytes = (uint64_t)count * size;
-    void *block = bytes > PQS_HEAP ? NULL : malloc((size_t)bytes);
-    return block ? __builtin_memset(block, 0, (size_t)bytes) : NULL;
+    void *block = bytes > PQS_HEAP ? NULL : malloc((pqs_size)bytes);
+    return block ? __builtin_memset(block, 0, (pqs_size)bytes) : NULL;
 }
 
 WEAK void free(void *block) {

@@ -1,11 +1,11 @@
 #pragma once
-#include <stddef.h>
+#include <pqs_size.h>
 
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 
-void *malloc(size_t size);
-void *calloc(size_t count, size_t size);
+void *malloc(pqs_size size);
+void *calloc(pqs_size count, pqs_size size);
 void free(void *block);
 int abs(int value);
 __attribute__((noreturn)) void exit(int status);

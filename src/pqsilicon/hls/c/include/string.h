@@ -1,8 +1,8 @@
 #pragma once
-#include <stddef.h>
+#include <pqs_size.h>
 
-void *memcpy(void *to, const void *from, size_t size);
-void *memmove(void *to, const void *from, size_t size);
-void *memset(void *to, int byte, size_t size);
-int memcmp(const void *left, const void *right, size_t size);
-size_t strlen(const char *text);
+void *memcpy(void *to, const void *from, pqs_size size);
+void *memmove(void *to, const void *from, pqs_size size);
+void *memset(void *to, int byte, pqs_size size);
+int memcmp(const void *left, const void *right, pqs_size size);
+pqs_size strlen(const char *text);
