@@ -3,12 +3,12 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pqsilicon import Design, load_design
+from pqsilicon import load_design
 from pqsilicon.files import write_text
 from pqsilicon.host.top import on_bus
 from pqsilicon.study.sweep.plan import read_study
@@ -25,20 +25,22 @@ SETS = {
     **dict.fromkeys(("mlkem-compact", "mlkem-fast"), KEM),
     **dict.fromkeys(("mldsa-compact", "mldsa-fast", "mldsa-verify"), DSA),
     **dict.fromkeys(("saber-compact", "saber-fast"), SABER),
-    **dict.fromkeys(("slhdsa", "slhdsa-verify"), SLH),
+    "slhdsa": SLH,
     "falcon-verify": ("Falcon-512", "Falcon-1024"),
 }
 KECCAK: tuple[dict[str, int], ...] = ({}, {"BUFFERS": 1}, {"ROUNDS": 2, "BUFFERS": 1})
 NARROW, WIDE = {"MULTIPLIERS": 1, "DATAPATH": 64}, {"MULTIPLIERS": 3}
 SABER_STUDY = tuple({**width, "KECCAK_ROUNDS": n} for width in (NARROW, WIDE) for n in (1, 2))
 _RUNS = dict.fromkeys(KEM, 100) | dict.fromkeys(SLH[3:], 1)
+_RUNS |= {f"mldsa-compact {name}": 500 for name in DSA[:2]}
 
 
 @dataclass(frozen=True)
 class Measurement:
     name: str
     arguments: tuple[str, ...]
-    designs: tuple[Design, ...]
+    rtl: Callable[[], list[object]]
+    """Gives the identity of each design. A study's C is compiled only then."""
 
     @property
     def path(self) -> Path:
@@ -47,7 +49,7 @@ class Measurement:
     @property
     def identity(self) -> str:
         """Changes with the command, and with the RTL that it measures."""
-        return fingerprint([self.arguments, [design.rtl.identity for design in self.designs]])
+        return fingerprint([self.arguments, self.rtl()])
 
     def is_current(self) -> bool:
         return self.path.exists() and self.read().get("measured") == self.identity
@@ -78,7 +80,7 @@ def _of(command: str, design: str, values: Mapping[str, int], *options: str) -> 
     loaded = load_design(design, values)
     if "axi" in options or command == "offload":
         loaded = on_bus(loaded, "axi")
-    return Measurement(name, (command, design, *params, *options), (loaded,))
+    return Measurement(name, (command, design, *params, *options), lambda: [loaded.rtl.identity])
 
 
 def synth(design: str, values: Mapping[str, int] | None = None, axi: bool = False) -> Measurement:
@@ -86,7 +88,8 @@ def synth(design: str, values: Mapping[str, int] | None = None, axi: bool = Fals
 
 
 def bench(design: str, set_name: str, values: Mapping[str, int] | None = None) -> Measurement:
-    runs = ("--runs", str(_RUNS[set_name])) if set_name in _RUNS else ()
+    count = _RUNS.get(set_name) or _RUNS.get(f"{design} {set_name}")
+    runs = ("--runs", str(count)) if count else ()
     return _of("bench", design, values or {}, "--set", set_name, *runs)
 
 
@@ -96,8 +99,11 @@ def offload() -> Measurement:
 
 def study(name: str) -> Measurement:
     file = f"studies/{name}.toml"
-    designs = tuple(task.design for task in read_study(ROOT / file)[1])
-    return Measurement(f"study-{name}", ("sweep", file, "--out", f"results/{name}", "--jobs", "1"), designs)
+
+    def rtl() -> list[object]:
+        return [task.design.rtl.identity for task in read_study(ROOT / file)[1]]
+
+    return Measurement(f"study-{name}", ("sweep", file, "--out", f"results/{name}", "--jobs", "1"), rtl)
 
 
 def everything() -> Iterator[Measurement]:
@@ -108,4 +114,4 @@ def everything() -> Iterator[Measurement]:
         yield from (synth("keccak", values), bench("keccak", "SHA3-256", values))
     yield from (bench("saber-fast", "Saber", values) for values in SABER_STUDY)
     yield from (synth("mlkem-compact", axi=True), offload(), study("lanes"), study("saber"))
-    yield study("signatures")
+    yield from (synth("slhdsa-verify"), study("signatures"), study("hls"), study("kem-energy"))
