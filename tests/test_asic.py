@@ -268,6 +268,16 @@ def test_the_example_agrees_with_opensta(tmp_path):
 
 
 @pytest.mark.full
+def test_sampled_power_is_within_its_stated_error():
+    whole, sampled = (
+        estimate_power("falcon-verify", "Falcon-1024", "nangate45", sample=s).operations["verify"]
+        for s in (False, True)
+    )
+    assert whole.sampling_error is None and 0 < sampled.sampling_error < 0.1
+    assert sampled.dynamic_mw == pytest.approx(whole.dynamic_mw, rel=sampled.sampling_error)
+
+
+@pytest.mark.full
 @opensta.needs_opensta
 @pytest.mark.parametrize("target", ["sky130hd", "nangate45"])
 @pytest.mark.parametrize("name", ["keccak", "mlkem-compact"])

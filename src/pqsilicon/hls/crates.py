@@ -52,7 +52,9 @@ def package(scheme: Scheme) -> Package:
         common = _fetch(STANDARDS) / "common"
         files = [f for f in sorted(root.glob("*.c")) if not re.search("avx|pclmul|main", f.name)]
         includes = (f"-I{folder}" for folder in (root, LIBRARY / "liboqs", common))
-        sources = Sources((*files, common / "fips202.c"), (f"-DLEVEL={scheme.folder}", *_WIDE_SIZE, *includes))
+        sources = Sources(
+            (*files, common / "fips202.c"), (f"-DLEVEL={scheme.folder}", *_WIDE_SIZE, *includes)
+        )
         return Package(sources, "", _BIKE_SIZES, _BIKE_DIGEST)
 
     home, common = root / f"crypto_{scheme.kind}" / scheme.folder, root / "common"

@@ -1,8 +1,9 @@
 """A job around a C function: its fields, the C that moves them, and its manifest."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..schemes import Status
 
@@ -53,6 +54,17 @@ class Interface:
 
     def most(self, name: str) -> int:
         return self.inputs[name] if name in self.variable else 0
+
+    def renamed(self, names: Mapping[str, str]) -> "Interface":
+        def rename(found: re.Match[str]) -> str:
+            return names.get(found[0], found[0])
+
+        return replace(
+            self,
+            inputs={names.get(name, name): size for name, size in self.inputs.items()},
+            outputs={names.get(name, name): size for name, size in self.outputs.items()},
+            body=[re.sub(r"(?<=\bpqs_)\w+", rename, line) for line in self.body],
+        )
 
     def source(self) -> str:
         """The C of the job. Built with PQS_NATIVE, it draws its randomness from the host."""

@@ -46,6 +46,9 @@ def compile_c(folder: Path, arguments: Sequence[str | Path]) -> None:
     except ToolError as error:
         if found := re.search(r"\S.*:\d+:\d+: (fatal )?error: .*", str(error)):
             raise InputError(found[0]) from None
+        if found := re.search(r"(\S+:\d+):\S* undefined reference to `(\w+)'", str(error)):
+            what = f"a use of {found[2]}, which none of the files defines"
+            raise InputError(f"{found[1]}: cannot compile {what}") from None
         raise
 
 

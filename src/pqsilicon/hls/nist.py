@@ -22,17 +22,18 @@ from .subject import Subject
 MESSAGE = 4096  # bytes of room, by default; NIST's records have up to 3,300
 _CODES = {"keygen": 1, "encaps": 2, "decaps": 3, "sign": 6, "verify": 7}
 _FIELDS = {
-    "kem": {"ek": "public-key", "dk": "secret-key", "c": "ciphertext", "ss": "shared-secret"},
+    "kem": {"pk": "public-key", "sk": "secret-key", "ct": "ciphertext", "ss": "shared-secret"},
     "sign": {"pk": "public-key", "sk": "secret-key", "sig": "signature"},
 }
 _OPERATIONS = {
-    "kem": {"keygen": ("", "ek dk"), "encaps": ("ek", "c ss"), "decaps": ("dk c", "ss")},
+    "kem": {"keygen": ("", "pk sk"), "encaps": ("pk", "ct ss"), "decaps": ("sk ct", "ss")},
     "sign": {"keygen": ("", "pk sk"), "sign": ("msg sk", "sig"), "verify": ("msg sig pk", "")},
 }
+_BUILT_IN_NAMES = {"pk": "ek", "sk": "dk", "ct": "c"}  # the others keep those of NIST's files
 _CALLS = {
-    ("kem", "keygen"): "crypto_kem_keypair(pqs_ek, pqs_dk)",
-    ("kem", "encaps"): "crypto_kem_enc(pqs_c, pqs_ss, pqs_ek)",
-    ("kem", "decaps"): "crypto_kem_dec(pqs_ss, pqs_c, pqs_dk)",
+    ("kem", "keygen"): "crypto_kem_keypair(pqs_pk, pqs_sk)",
+    ("kem", "encaps"): "crypto_kem_enc(pqs_ct, pqs_ss, pqs_pk)",
+    ("kem", "decaps"): "crypto_kem_dec(pqs_ss, pqs_ct, pqs_sk)",
     ("sign", "keygen"): "crypto_sign_keypair(pqs_pk, pqs_sk)",
     ("sign", "sign"): "crypto_sign_signature{ctx}(pqs_sig, &(size_t){{0}}, {message}, pqs_sk)",
     ("sign", "verify"): "crypto_sign_verify{ctx}(pqs_sig, {size}, {message}, pqs_pk)",
@@ -82,7 +83,7 @@ def _record_text(values: dict[str, bytes]) -> str:
         lines = {"mlen": len(message), "msg": message, "pk": values["pk"], "sk": values["sk"]}
         lines |= {"smlen": len(sm), "sm": sm}
     else:
-        lines = {"pk": values["ek"], "sk": values["dk"], "ct": values["c"], "ss": values["ss"]}
+        lines = {name: values[name] for name in _FIELDS["kem"]}
     whole = {"count": 0, "seed": values["seed"], **lines}
     return "".join(
         f"{k} = {v.hex().upper() if isinstance(v, bytes) else v}\n" for k, v in whole.items()
@@ -90,7 +91,7 @@ def _record_text(values: dict[str, bytes]) -> str:
 
 
 def _make_record(scheme: Scheme, package: crates.Package, work: Path) -> dict[str, str]:
-    """Its fields, each operation's randomness, and the answer to a changed `c` or `sig`."""
+    """Its fields, each operation's randomness, and the answer to a changed `ct` or `sig`."""
     flags = ["-O2", *package.sources.flags]
     native.compile_c(work, [*flags, "-r", "-nostdlib", *package.sources.files, "-o", "scheme.o"])
     source = _ShakeStream if scheme.name.startswith("hqc") else Drbg
@@ -119,7 +120,7 @@ def _make_record(scheme: Scheme, package: crates.Package, work: Path) -> dict[st
 
 
 def _changed(values: dict[str, bytes]) -> dict[str, bytes]:
-    name = "c" if "c" in values else "sig"
+    name = "ct" if "ct" in values else "sig"
     return values | {name: bytes([values[name][0] ^ 1]) + values[name][1:]}
 
 
@@ -135,10 +136,14 @@ def subject(scheme: Scheme, op: str, message: int = MESSAGE) -> Subject:
         with progress.step(f"Making {scheme.name}'s known answer with its C"):
             return _make_record(scheme, package, work)
 
-    key = [scheme.name, scheme.crate, package.digest, install.c_compiler().identity]
+    key = [scheme.name, scheme.crate, package.digest, _FIELDS, install.c_compiler().identity]
     values = {k: bytes.fromhex(v) for k, v in cache.result("records", key, make)[0].items()}
     interface = _interface(scheme, package, op, message)
-    drawn = values[f"random {op}"]
+    drawn, changed = values[f"random {op}"], _changed(values) | {"ss": values["rejected"]}
+    if scheme.set and scheme.kind == "kem":
+        interface = interface.renamed(_BUILT_IN_NAMES)
+        for each in (values, changed):
+            each |= {new: each[old] for old, new in _BUILT_IN_NAMES.items()}
     if scheme.set:
         chosen = known_sets()[scheme.set]
         names = [name for name in chosen.operations[op].inputs if name not in interface.inputs]
@@ -158,7 +163,7 @@ def subject(scheme: Scheme, op: str, message: int = MESSAGE) -> Subject:
     examples = [example(values, interface.success)]
     if op in ("decaps", "verify"):
         refusal = Status.REJECT if op == "verify" else Status.OK
-        examples.append(example(_changed(values) | {"ss": values["rejected"]}, refusal))
+        examples.append(example(changed, refusal))
     origin = f"NIST's record 0, whose published SHA-256 is {package.digest}"
     return Subject(
         f"{scheme.name}-{op}",

@@ -22,6 +22,7 @@ OP = "run"
 _TAKEN = ("count", "op", "accept", "random", "drawn", "draw", "read", "write", "stop", "job")
 _MOST_BYTES = 1 << 24
 _SECONDS = 20
+_NATIVE = ("-O1", "-g1", "-ffunction-sections", "-Wl,--gc-sections")
 _TWO_SIZES = (
     "has another size on this machine than in hardware, where long, size_t and pointers have "
     "32 bits; use the types of stdint.h"
@@ -58,7 +59,7 @@ def subject(files: Sequence[Path], top: str, flags: Sequence[str], calls: Calls)
         interface = _interface(found, parameters, top, calls)
         others = tuple(file.absolute() for file in files if not file.samefile(found.file))
         (Path(folder) / "job.c").write_text(interface.source())
-        program = native.link(Path(folder), "job", ["-O1", *flags, "job.c", *others])
+        program = native.link(Path(folder), "job", [*_NATIVE, *flags, "job.c", *others])
         interface, examples = _examples(program, interface, parameters, top, calls)
     origin = f"random inputs from seed {calls.seed}, and what the C made of them when run natively"
     return Subject(
