@@ -103,7 +103,9 @@ def study(name: str) -> Measurement:
     def rtl() -> list[object]:
         return [task.design.rtl.identity for task in read_study(ROOT / file)[1]]
 
-    return Measurement(f"study-{name}", ("sweep", file, "--out", f"results/{name}", "--jobs", "1"), rtl)
+    return Measurement(
+        f"study-{name}", ("sweep", file, "--out", f"results/{name}", "--jobs", "1"), rtl
+    )
 
 
 def everything() -> Iterator[Measurement]:
