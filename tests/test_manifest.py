@@ -132,7 +132,7 @@ def test_manifests_that_extend_each_other(tmp_path):
         load_design(extending(tmp_path, "other.toml"))
 
 
-@pytest.mark.parametrize(("text", "cause"), [("", "missing"), ("format = 2", "reads format = 1")])
+@pytest.mark.parametrize(("text", "cause"), [("", "missing"), ("format = 2", "reads format 1")])
 def test_the_format_has_a_version(tmp_path, text, cause):
     (tmp_path / "m.toml").write_text(text)
     with pytest.raises(InputError, match=cause):

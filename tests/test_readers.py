@@ -187,7 +187,7 @@ def test_a_damaged_acvp_case_names_the_place(tmp_path, prompt, results, message)
         (PROJECTION.replace('"m"', '"k"'), "the key 'k' twice"),
         (vector_set([QUESTION | ANSWER, QUESTION | {"tcId": 10}]), "tcId 10: c is missing"),
         (vector_set([QUESTION]), "no answers to check"),
-        ("[" * 100_000, "too deep"),
+        ("[" * 100_000, "levels of nesting"),
         ("{}", "not an ACVP vector set"),
         (PROJECTION.replace("encapsulation", "wrap"), "function should be one of encapsulation"),
         ("\n", "it is empty"),
