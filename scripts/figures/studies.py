@@ -14,15 +14,15 @@ def _total(point: Any) -> float:
 
 
 def _in_cells(point: Any) -> Row:
-    energy = sum(point["power"][op]["energy_uj"] for op in point["operations"])
+    spent = sum(point["power"][op]["energy_uj"] for op in point["operations"])
     microseconds = _total(point) / point["mhz"]
     size = f"{point['area']['area_um2'] / 1e6:.3f}"
     return [
         size,
         whole(point["mhz"]),
         f"{microseconds:.2f}",
-        whole(1000 * energy / microseconds),
-        f"{energy:.2f}",
+        whole(1000 * spent / microseconds),
+        f"{spent:.2f}",
     ]
 
 
@@ -71,24 +71,24 @@ def saber_blocks() -> str:
     return table(["Design", "Keccak rounds", "Job", *map(str.capitalize, engines)], rows)
 
 
-def _energy(point: Any, op: str) -> str:
+def energy(point: Any, op: str) -> str:
     power = point["power"][op]
     error = f" ± {power['sampling_error']:.1%}" if "sampling_error" in power else ""
     return figure(power["energy_uj"]) + error
 
 
-def _logic_gates(point: Any) -> float:
+def logic_gates(point: Any) -> float:
     area = point["area"]
     return float(area["gate_equivalents"] * (1 - area["memory_area_um2"] / area["area_um2"]))
 
 
 def signatures() -> str:
     def row(point: Any, op: str) -> Row:
-        sizes = _logic_gates(point), point["area"]["memory_bits"], point["bytes_sent"]
+        sizes = logic_gates(point), point["area"]["memory_bits"], point["bytes_sent"]
         cycles = point["cycles"][op]
         speed = whole(cycles), figure(cycles / point["mhz"])
         names = f"`{point['design']}`", point["set"], op
-        return [*names, *map(whole, sizes), *speed, _energy(point, op)]
+        return [*names, *map(whole, sizes), *speed, energy(point, op)]
 
     points = study("signatures").read()["points"]
     header = ["Design", "Set", "Operation", "Gate equivalents", "RAM bits", "Bytes sent"]

@@ -7,7 +7,7 @@ from typing import Any
 from pqsilicon.schemes import known_sets
 from pqsilicon.study.peers import OUR_FLOW, Peer, peers_of
 
-from . import studies
+from . import compiled, studies
 from .cells import NONE, Row, joined, means, table, whole
 from .measurements import DSA, KECCAK, SETS, bench, offload, synth
 
@@ -218,6 +218,10 @@ TABLES: dict[str, Callable[[], str]] = {
     "signature-area": signature_area,
     "signature-cycles": signature_cycles,
     "signature-study": studies.signatures,
+    "hls-variants": compiled.by_variant,
+    "hls-others": compiled.others,
+    "hls-cells": compiled.in_cells,
+    "kem-energy": compiled.kem_energy,
     "keccak": keccak,
     "lanes": studies.lanes,
     "saber-study": studies.saber_study,
