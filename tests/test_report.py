@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -39,6 +40,14 @@ def page(results):
 
 def test_the_pareto_front():
     assert pareto_front([(3, 1), (1, 5), (2, 5), (2, 3), (4, 1), (2, 3)]) == [1, 3, 0]
+
+
+def test_a_verifier_is_compared_by_its_verification_alone(tmp_path):
+    signer = point("signer", 9000, 500, set="ML-DSA-87")
+    verifier = replace(point("verifier", 7000, 0, set="ML-DSA-87"), cycles={"verify": 900})
+    write_report(write_results(tmp_path, [signer, verifier]), tmp_path / "p.html", assets=tmp_path)
+    figure = (tmp_path / "pareto-ml-dsa-87-xc7-verify.svg").read_text()
+    assert "9,000; 500" in figure and "7,000; 900" in figure
 
 
 def test_the_figures_hold_the_right_points(page):

@@ -1,7 +1,7 @@
 """The results of sweeps as one HTML page that works offline."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +14,7 @@ from ...files import check_writable, write_text
 from ...report import Report
 from ...rounding import figure
 from ..export.bundle import Bundle
-from ..sweep import read_results
+from ..sweep import Point, read_results
 from . import entries
 from .figures import Figure, draw_all
 from .tables import make_tables
@@ -81,7 +81,7 @@ def write_report(
         planned=len(points) + unfinished,
         unfinished=unfinished,
         failed=failed,
-        departures={point.design: point.departures for point in points if point.departures},
+        departures=_departures(points),
         sections=sections,
         tables=tables,
         marks=_MARKS,
@@ -97,3 +97,12 @@ def write_report(
     return PageReport(
         out=str(page), points=len(points), failed=len(failed), figures=svgs, tables=texs
     )
+
+
+def _departures(points: Sequence[Point]) -> dict[str, dict[str, None]]:
+    """The designs that depart from the contract in each way."""
+    designs: dict[str, dict[str, None]] = {}
+    for point in points:
+        if point.departures:
+            designs.setdefault("; ".join(point.departures), {})[point.design] = None
+    return designs

@@ -19,6 +19,7 @@ _CROWD = 40  # more marks than this are drawn small, with few labels
 _MOST_LABELS, _LABELS_IN_A_CROWD = 24, 8
 _MOST_BARS = 4  # of ours, at each level
 _MOST_LINES = 12
+_LEGEND_LETTERS = 105  # that fit across a figure
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,16 @@ class Figure:
 
 def draw_all(ours: Sequence[Entry], others: Sequence[Entry], op: str | None) -> Iterator[Figure]:
     """`op` is the operation whose latency counts. Where it is None, or a scheme has no such
-    operation, the fronts add up all main operations and the rankings use the papers' one."""
+    operation, the fronts choose for themselves and the rankings use the papers' one."""
     for (group, target), own in _grouped(ours, lambda e: (e.group, e.platform)).items():
         beside = [entry for entry in others if entry.group == group and entry.beside(target)]
         chosen = op if op in own[0].cycles else None
         for part in _grouped(own, lambda entry: entry.level or entry.set).values():
             sets = {standard_name(entry.set) for entry in part}
-            yield from _front(part, [e for e in beside if standard_name(e.set) in sets], chosen)
+            near = [entry for entry in beside if standard_name(entry.set) in sets]
+            ops = [chosen] if chosen else _comparable(part)
+            for each in ops:
+                yield from _front(part, near, each, f" {each}" * (len(ops) > 1))
         yield from _ranking(own, beside, chosen or own[0].lead)
         yield from _by_level(own, beside)
     for group, own in _grouped(ours, lambda entry: entry.group).items():
@@ -66,14 +70,23 @@ def _size_axis(entry: Entry) -> str:
     return "LUTs" if "lut" in entry.area else "area with RAM, µm²"
 
 
-def _front(own: Sequence[Entry], beside: Sequence[Entry], op: str | None) -> Iterator[Figure]:
+def _comparable(own: Sequence[Entry]) -> Sequence[str | None]:
+    """The main operations added up, if all have the same ones. Otherwise each by itself."""
+    main = own[0].operations
+    if all(entry.operations == main and entry.total(entry.cycles, None) for entry in own):
+        return [None]
+    had = dict.fromkeys(op for entry in own for op in entry.operations if op in entry.cycles)
+    return [op for op in had if op != "keygen"] or list(had)
+
+
+def _front(
+    own: Sequence[Entry], beside: Sequence[Entry], op: str | None, suffix: str
+) -> Iterator[Figure]:
     first, timed = own[0], all(entry.mhz for entry in own)
 
     def latency(entry: Entry) -> float | None:
         return entry.latency_us(op) if timed else entry.total(entry.cycles, op)
 
-    if op is None and not any(map(latency, own)):  # cores that lack one of the main operations
-        op = next((name for name in first.operations if name in first.cycles), None)
     marks = _marks(own, lambda entry: entry.size, latency)
     front = [marks[index] for index in pareto_front([mark[:2] for mark in marks])]
     sets = list(dict.fromkeys(entry.set for entry in own))
@@ -89,7 +102,7 @@ def _front(own: Sequence[Entry], beside: Sequence[Entry], op: str | None) -> Ite
     if marks:
         yield _scatter(
             "Area against latency",
-            f"pareto {subject} {first.platform}",
+            f"pareto {subject} {first.platform}{suffix}",
             f"{subject} on {first.platform}",
             "The line joins our points that no other of ours beats in both area and latency.",
             (_size_axis(first), f"{what}, {'µs' if timed else 'cycles'}"),
@@ -270,6 +283,9 @@ def _finish(
     x_title, y_title = map(plots.printable, titles)
     figure.axes[0].set(title=plots.printable(title), xlabel=x_title, ylabel=y_title)
     texts = [plots.printable(kind[0]) for kind in kinds]
-    figure.legend(handles, texts, loc="lower center", ncols=2 if len(texts) == 4 else 3, fontsize=8)
+    letters = max(map(len, texts), default=0) + 6
+    columns = 2 if len(texts) == 4 or (len(texts) <= 6 and 3 * letters > _LEGEND_LETTERS) else 3
+    size = 8 * min(1, _LEGEND_LETTERS / (columns * letters))
+    figure.legend(handles, texts, loc="lower center", ncols=columns, fontsize=size)
     slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
     return Figure(section, slug, caption, plots.as_svg(figure, f"{section}: {title}", tips))
