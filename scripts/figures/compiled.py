@@ -24,7 +24,7 @@ _SCHEMES = {
     "MQDSS": "mqdss48-sign",
 }
 _VARIANTS = {"baseline": "baseline", "unroll": "unrolled", "pipeline": "pipelined"}
-_BOARD = {"saber-r2": "Saber light", "sntrup761": "SNTRU Prime light", "bike-l3": "BIKE light"}
+_BOARD = {"saber-r2": "Saber x4", "sntrup761": "SNTRU Prime fast", "bike-l3": "BIKE fast"}
 _HEADER = ("Cycles", "LUT", "FF", "LUT × cycles, million")  # noqa: RUF001
 
 
@@ -82,11 +82,11 @@ def in_cells() -> str:
 
 
 def kem_energy() -> str:
-    published = {row["name"]: row for row in published_rows()}
+    published = {(row["name"], row["level"]): row for row in published_rows() if row["encaps_uj"]}
 
     def row(point: Any) -> Row:
         (op,) = point["cycles"]
-        theirs = published[_BOARD[point["set"]]]
+        theirs = published[_BOARD[point["set"]], "3"]
         ours = whole(point["bytes_sent"]), whole(point["cycles"][op]), energy(point, op)
         board = whole(float(theirs[op])), figure(float(theirs[f"{op}_uj"]))
         return [f"`{point['set']}`", op, *ours, *board]
