@@ -1,5 +1,6 @@
 """The tables of the studies."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -73,8 +74,8 @@ def saber_blocks() -> str:
 
 def energy(point: Any, op: str) -> str:
     power = point["power"][op]
-    error = f" ± {power['sampling_error']:.1%}" if "sampling_error" in power else ""
-    return figure(power["energy_uj"]) + error
+    error = math.ceil(1000 * power.get("sampling_error", 0)) / 10
+    return figure(power["energy_uj"]) + f" ± {error}%" * bool(error)
 
 
 def logic_gates(point: Any) -> float:
