@@ -82,7 +82,9 @@ module pqs_mlkem
   unpack_op_t unpack_op;
   alu_op_t alu_op;
 
-  pqs_mlkem_control u_control (
+  pqs_mlkem_control #(
+      .SCHEDULE(Ways == 2 ? LateT : EarlyT)
+  ) u_control (
       .clk_i,
       .run_i       (run),
       .wipe_write_i(wipe_write),
@@ -132,15 +134,8 @@ module pqs_mlkem
       .rejected_i     (rejected)
   );
 
-  logic
-      in_valid,
-      in_ready,
-      packed_valid,
-      packed_ready,
-      forward_valid,
-      forward_ready,
-      store_last,
-      bad_hash;
+  logic in_valid, in_ready, packed_valid, packed_ready, forward_valid, forward_ready;
+  logic store_last, bad_hash;
   logic [63:0] in_data, packed_word;
 
   pqs_mlkem_store u_store (

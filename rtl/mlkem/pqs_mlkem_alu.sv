@@ -24,7 +24,7 @@ module pqs_mlkem_alu
     output logic [InboxSlots-1:0]  inbox_full_o,
     input  logic                   inbox_write_i,
     input  slot_t                  inbox_slot_i,
-    input  logic [RowBits-1:0]     inbox_row_i,    // writing the last row fills the slot
+    input  logic [RowBits-1:0]     inbox_row_i,    // in order; the last fills the slot
     input  coef_t [1:0][LANES-1:0] inbox_data_i,
     output logic                   outbox_has_row_o,
     input  logic                   outbox_read_i,
@@ -50,6 +50,8 @@ module pqs_mlkem_alu
       .op_i,
       .op_done_o,
       .inbox_full_i  (inbox_full_o),
+      .filling_slot_i(inbox_slot_i),
+      .filled_rows_i (inbox_row_i),
       .outbox_free_i (!outbox_claimed_q),
       .go_o          (busy),
       .step_o        (step),

@@ -7,7 +7,9 @@
 module pqs_mlkem_control
   import pqs_mlkem_pkg::*;
   import pqs_mlkem_program_pkg::*;
-(
+#(
+    parameter schedule_e SCHEDULE = LateT
+) (
     input  logic       clk_i,
     input  logic       run_i,
     input  logic       wipe_write_i,
@@ -47,7 +49,9 @@ module pqs_mlkem_control
   logic [4:0] push, full, empty;
   logic dispatched;
 
-  pqs_mlkem_dispatch u_dispatch (
+  pqs_mlkem_dispatch #(
+      .SCHEDULE(SCHEDULE)
+  ) u_dispatch (
       .clk_i,
       .run_i,
       .next_job_i,

@@ -5,7 +5,9 @@
 module pqs_mlkem_dispatch
   import pqs_mlkem_pkg::*;
   import pqs_mlkem_program_pkg::*;
-(
+#(
+    parameter schedule_e SCHEDULE = LateT
+) (
     input  logic       clk_i,
     input  logic       run_i,
     input  jobs_t      next_job_i,  // in the cycle before run_i rises
@@ -41,15 +43,14 @@ module pqs_mlkem_dispatch
       HashEkAndZ:     return cell_span(CellHashEk, 2);
       default:        return cell_span(place[3:0], 1);
     endcase
-    return
-    '{half: place inside {AllS, RowS, AllU, RowU}, first: 8'(first), last: 8'(first + words - 1)}
-    ;
+    return '{place inside {AllS, RowS, AllU, RowU}, 8'(first), 8'(first + words - 1)};
   endfunction
 
   function automatic span_t [511:0] span_table();
     span_t [511:0] spans;
-    for (int unsigned n = 0; n < 512; n++)
-    spans[n] = span_of(5'(n / 16), n % 16 >= 8 ? 4 : n / 4 % 2 + 2, n % 4);
+    for (int unsigned n = 0; n < 512; n++) begin
+      spans[n] = span_of(5'(n / 16), n % 16 >= 8 ? 4 : n / 4 % 2 + 2, n % 4);
+    end
     return spans;
   endfunction
 
@@ -61,7 +62,8 @@ module pqs_mlkem_dispatch
 
   localparam span_t [511:0] Spans = span_table();
   localparam logic [63:0][3:0] Nonces = nonce_table();
-  localparam logic [9:0][5:0] Entries = entries();
+  localparam program_t Program = assemble(Listing, SCHEDULE);
+  localparam logic [9:0][5:0] Entries = entries(Program);
 
   // Fetch.
   line_t line;

@@ -88,12 +88,13 @@ module pqs_mlkem_pack
     end
   end
 
-  pqs_mlkem_joiner #(
-      .WAYS(WAYS)
+  pqs_joiner #(
+      .UNIT(WAYS),
+      .BITS(12 * WAYS)
   ) u_joiner (
       .clk_i,
       .clear_i      (!active_i),
-      .bits_i       (bits),
+      .units_i      (bits),
       .chunk_valid_i(valid_q[3]),
       .ready_o      (moves),
       .chunk_i      (chunk_q),

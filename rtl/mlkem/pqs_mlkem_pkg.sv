@@ -42,9 +42,7 @@ package pqs_mlkem_pkg;
   } cell_e;
 
   function automatic span_t cell_span(logic [3:0] first, logic [3:0] cells);
-    return
-    '{half: 1'b0, first: {2'b11, first, 2'b00}, last: {2'b11, first + cells - 4'd1, 2'b11}}
-    ;
+    return '{half: 1'b0, first: {2'b11, first, 2'b00}, last: {2'b11, first + cells - 4'd1, 2'b11}};
   endfunction
 
   // How a polynomial is written as bytes.

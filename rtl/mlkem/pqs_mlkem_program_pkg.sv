@@ -16,8 +16,8 @@ package pqs_mlkem_program_pkg;
   localparam jobs_t Decaps = DecapsDk | DecapsSeed, Generates = Keygen | DecapsSeed;
   localparam jobs_t Encrypts = Encaps | Decaps, HasEk = Encaps | DecapsDk | CheckEk | CheckDk;
 
-  // A place in the byte store: {0, cell} is that cell, and these are the rest. `Row` is polynomial
-  // i.
+  // A place in the byte store: {0, cell} is that cell, and these are the rest. A `Row` is
+  // polynomial i.
   typedef enum logic [4:0] {
     AllT = 5'd16,
     RowT,
@@ -33,7 +33,16 @@ package pqs_mlkem_program_pkg;
     HashEkAndZ
   } place_e;
 
+  // When t is decoded: while H(ek) and G run, or behind the noise. With two coefficients a cycle it
+  // outlasts the hashes and would hold up the noise; with four, the unpacker has no time later.
+  typedef enum logic [1:0] {
+    Either,
+    EarlyT,
+    LateT
+  } schedule_e;
+
   typedef struct packed {
+    schedule_e  schedule;
     jobs_t      jobs;
     logic       opens, closes;  // of a loop over i, which repeats only if its first line counts
     logic [4:0] place;
@@ -116,9 +125,9 @@ package pqs_mlkem_program_pkg;
     return line;
   endfunction
 
-  function automatic line_t decode(jobs_t jobs, unpack_e kind, logic [4:0] place);
+  function automatic line_t decode(jobs_t jobs, unpack_e kind, logic [4:0] place, bit ahead = 1'b0);
     line_t line = blank(jobs, place);
-    {line.unpack, line.ahead} = {1'b1, kind == UnpackT};
+    {line.unpack, line.ahead} = {1'b1, ahead};
     line.unpack_kind = kind;
     return line;
   endfunction
@@ -141,20 +150,22 @@ package pqs_mlkem_program_pkg;
     return line;
   endfunction
 
+  function automatic line_t only_in(schedule_e schedule, line_t line);
+    line.schedule = schedule;
+    return line;
+  endfunction
+
   localparam jobs_t HashesEk = Generates | Encaps | CheckDk | (DecapsDk & Fips);
   localparam hash_e Eta1 = HashPrf3, Eta2 = HashPrf2;
 
-  localparam line_t Program[Lines] = '{
+  localparam line_t Listing[Lines+2] = '{
       load(Decaps, AllU),
       load(Decaps, AllV),
       load(Generates, 5'(CellSeed)),
       load(Keygen | Decaps, 5'(CellZ), .last(Generates)),
 
       // K-PKE.KeyGen (Algorithm 13): s = NTT(noise), then each row of t = NTT(noise) + A s.
-      hash
-      (
-          Generates, HashGRank, 5'(CellSeed), CellRho
-      ),
+      hash(Generates, HashGRank, 5'(CellSeed), CellRho),
       for_each(draw(Generates, Eta1, CellSigma, 0)),
       alu(Generates, AluNtt, .to_outbox(Keygen)),
       then_next(pack(Keygen, Code12, RowS)),
@@ -166,19 +177,13 @@ package pqs_mlkem_program_pkg;
       then_next(pack(Generates, Code12, RowT)),
 
       // The rejection key J(z || c) of Algorithm 18, while Keccak has nothing else to do.
-      absorb
-      (
-          Decaps & Fips, HashJ, 5'(CellZ)
-      ),
+      absorb(Decaps & Fips, HashJ, 5'(CellZ)),
       absorb(Decaps & Fips, HashJ, AllU),
       hash(Decaps & Fips, HashJ, AllV, CellZ),
 
       // K-PKE.Decrypt (Algorithm 15), with w negated, which Compress_1 does not see. With a seed, s
       // is in the work RAM already, so it is NTT(u) that comes round to the inbox.
-      for_each
-      (
-          decode(Decaps, UnpackU, RowU)
-      ),
+      for_each(decode(Decaps, UnpackU, RowU)),
       then_next(alu(Decaps, AluNtt, .to_outbox(DecapsSeed), .to_acc(DecapsSeed))),
       for_each(then_next(forward(Decaps, .packs(DecapsSeed)))),
       decode(Decaps, UnpackMinusV, AllV),
@@ -186,10 +191,7 @@ package pqs_mlkem_program_pkg;
       alu(Decaps, AluIntt, .to_outbox('1)),
 
       // ek and H(ek), with the hash check of section 7.3. Round 3 trusts its key, and hashes m.
-      load
-      (
-          CheckDk, AllS
-      ),
+      load(CheckDk, AllS),
       load(HasEk, AllT),
       load(HasEk, 5'(CellRho), .last(CheckEk)),
       absorb(HashesEk, HashH, AllT),
@@ -201,10 +203,7 @@ package pqs_mlkem_program_pkg;
       hash(Encaps & Round3, HashH, 5'(CellSeed), CellMsg),
 
       // ek and its copy in dk take turns, so that little is left to send after the last row of t.
-      send
-      (
-          Keygen, HeadT
-      ),
+      send(Keygen, HeadT),
       send(Keygen, HeadT),
       send(Keygen, TailT),
       send(Keygen, 5'(CellRho)),
@@ -212,21 +211,17 @@ package pqs_mlkem_program_pkg;
       send(Keygen, 5'(CellRho)),
       send(Keygen, HashEkAndZ, .last('1)),
 
-      // (K, r) = G(m || H(ek)). Meanwhile t is decoded, with the modulus check of section 7.2.
-      pack
-      (
-          Decaps, Code1, 5'(CellMsg)
-      ),
-      for_each(then_next(decode(Encrypts | CheckEk, UnpackT, RowT))),
+      // (K, r) = G(m || H(ek)). Decoding t makes the modulus check of section 7.2.
+      pack(Decaps, Code1, 5'(CellMsg)),
+      only_in(EarlyT, for_each(then_next(decode(Encrypts | CheckEk, UnpackT, RowT, .ahead(1'b1))))),
       hash(Encrypts, HashG, MsgAndHashEk, CellKey),
 
       // K-PKE.Encrypt (Algorithm 14). v comes first, which gives the sampler a start on the matrix.
-      for_each
-      (
-          draw(Encrypts, Eta1, CellCoins, 0)
-      ),
+      for_each(draw(Encrypts, Eta1, CellCoins, 0)),
       then_next(alu(Encrypts, AluNtt)),
-      alu(Encrypts, AluMac, .skips(1'b1)),
+      only_in(EarlyT, alu(Encrypts, AluMac, .skips(1'b1))),
+      only_in(LateT, for_each(then_next(decode(Encrypts | CheckEk, UnpackT, RowT)))),
+      only_in(LateT, alu(Encrypts, AluMac)),
       draw(Encrypts, Eta2, CellCoins, 2),
       alu(Encrypts, AluIntt),
       decode(Encrypts, UnpackMsg, 5'(CellMsg)),
@@ -240,10 +235,7 @@ package pqs_mlkem_program_pkg;
       close_comparison(Encrypts),
 
       // Round 3 derives its secret from the chosen key and H(c).
-      absorb
-      (
-          Encrypts & Round3, HashH, AllU
-      ),
+      absorb(Encrypts & Round3, HashH, AllU),
       hash(Encrypts & Round3, HashH, AllV, CellHashC),
       hash(Encrypts & Round3, HashJ, ChosenAndHashC, CellSecret),
 
@@ -253,11 +245,25 @@ package pqs_mlkem_program_pkg;
       send(Encrypts & Round3, 5'(CellSecret), .last('1))
   };
 
+  typedef line_t [Lines-1:0] program_t;
+
+  function automatic program_t assemble(line_t listing[Lines+2], schedule_e schedule);
+    program_t lines = '0;
+    int next = 0;
+    for (int n = 0; n < Lines + 2; n++) begin
+      if (listing[n].schedule == Either || listing[n].schedule == schedule) begin
+        lines[next] = listing[n];
+        next++;
+      end
+    end
+    return lines;
+  endfunction
+
   // The first line that counts for each job.
-  function automatic logic [9:0][5:0] entries();
+  function automatic logic [9:0][5:0] entries(program_t lines);
     logic [9:0][5:0] first = '0;
     for (int n = Lines - 1; n >= 0; n--) begin
-      for (int job = 0; job < 10; job++) if (Program[n].jobs[job]) first[job] = 6'(n);
+      for (int job = 0; job < 10; job++) if (lines[n].jobs[job]) first[job] = 6'(n);
     end
     return first;
   endfunction

@@ -5,7 +5,9 @@
 // between the result's place and TMP. A result can be read Latency cycles after its step. The other
 // parity hides that between layers and nearly so between instructions; `pause` makes up the rest.
 //
-// A step waits while its inbox slot is empty or the outbox is in use. Outputs are combinational.
+// A step waits while its inbox slot is empty or the outbox is in use, but a transform starts once
+// its first rows are in. Where the latency allows, the last layer of an inverse that goes to the
+// outbox takes even and odd in turn, so that packing starts at once. Outputs are combinational.
 module pqs_mlkem_steps
   import pqs_mlkem_pkg::*;
 #(
@@ -19,6 +21,8 @@ module pqs_mlkem_steps
     input  alu_op_t               op_i,
     output logic                  op_done_o,
     input  logic [InboxSlots-1:0] inbox_full_i,
+    input  slot_t                 filling_slot_i,
+    input  logic [RowBits-1:0]    filled_rows_i,
     input  logic                  outbox_free_i,
     output logic                  go_o,           // the rest describes a step only with this
     output lane_step_t            step_o,
@@ -83,7 +87,20 @@ module pqs_mlkem_steps
     endcase
   end
 
-  assign go_o = op_valid_i && pause_q == '0 && (!read_inbox_o || inbox_full_i[slot_o]) &&
+  // Step j of a transform reads rows j and j + Half. early_q says that the step after it could too.
+  logic early_q, has_input, alternates;
+  logic [RowBits-1:0] in_turn;
+
+  always_ff @(posedge clk_i) begin
+    early_q <= !clear_i && filling_slot_i == head_q &&
+        32'(filled_rows_i) > 32'({1'b1, count_o[RowBits-2:0]}) + 1;
+  end
+
+  assign has_input = inbox_full_i[slot_o] || (ntt && early_q);
+  assign alternates = OpPause == 0 && intt && write_outbox_o;
+  assign in_turn = {!count_o[RowBits-1], count_o[RowBits-2:0] + (RowBits - 1)'(count_o[RowBits-1])};
+
+  assign go_o = op_valid_i && pause_q == '0 && (!read_inbox_o || has_input) &&
       (!write_outbox_o || outbox_free_i);
   assign op_done_o = go_o && (mac ? writes && count_o == '0 : last_pass && last_count);
 
@@ -128,7 +145,7 @@ module pqs_mlkem_steps
       count_o <= '0;
       begun_q <= 1'b0;
     end else if (go_o && !mac) begin
-      count_o <= count_o + 1'b1;
+      count_o <= alternates ? in_turn : count_o + 1'b1;
       if (last_count) pass_q <= pass_q + 3'd1;
     end else if (go_o) begin
       begun_q <= 1'b1;

@@ -41,8 +41,13 @@ module pqs_mlkem_unpack
     output coef_t [1:0][LANES-1:0] data_o
 );
 
+  // For profiles only.
+  /* verilator lint_off UNUSEDSIGNAL */
+  logic busy;
+  /* verilator lint_on UNUSEDSIGNAL */
+
   // The instruction, decoded in its first cycle.
-  logic busy, flush, stored_q, forwarded_q, hashed_q, noise_q, raw_q, negative_q, all_in_q;
+  logic flush, stored_q, forwarded_q, hashed_q, noise_q, raw_q, negative_q, all_in_q;
   logic [3:0] bits_q;
   logic stored, noise;
 
@@ -68,7 +73,7 @@ module pqs_mlkem_unpack
   end
 
   // Stage 1: chunks.
-  logic word_ready, chunk_valid;
+  logic word_valid, word_ready, enough, chunk_valid;
   logic [12*WAYS-1:0] chunk;
 
   assign stored_ready_o    = word_ready && stored_q;
@@ -76,19 +81,25 @@ module pqs_mlkem_unpack
   assign hashed_ready_o    = word_ready && hashed_q;
   assign hashed_stop_o     = op_done_o && hashed_q;
 
-  pqs_mlkem_slicer #(
-      .WAYS(WAYS)
+  assign word_valid = hashed_q ? hashed_valid_i : stored_q ? stored_valid_i :
+                                                  forwarded_q && forwarded_valid_i && !all_in_q;
+
+  pqs_slicer #(
+      .UNIT(WAYS),
+      .BITS(12 * WAYS)
   ) u_slicer (
       .clk_i,
-      .clear_i(flush),
-      .bits_i(bits_q),
-      .word_valid_i (busy && (hashed_q ? hashed_valid_i : stored_q ? stored_valid_i :
-                                                          forwarded_valid_i && !all_in_q)),
+      .clear_i     (flush),
+      .word_valid_i(word_valid),
       .word_ready_o(word_ready),
-      .word_i(hashed_q ? hashed_i : stored_q ? stored_i : forwarded_i),
-      .chunk_valid_o(chunk_valid),
-      .chunk_o(chunk)
+      .word_i      (hashed_q ? hashed_i : stored_q ? stored_i : forwarded_i),
+      .units_i     ($clog2(64 / WAYS)'(bits_q)),
+      .enough_o    (enough),
+      .cut_i       (enough),
+      .chunk_o     (chunk)
   );
+
+  always_ff @(posedge clk_i) chunk_valid <= !flush && enough;
 
   // Stage 2: coefficients.
   function automatic logic [2:0] binomial(logic [2:0] plus, logic [2:0] minus);

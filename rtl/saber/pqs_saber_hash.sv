@@ -38,10 +38,10 @@ module pqs_saber_hash
 
   always_ff @(posedge clk_i) begin
     if (clear_i || op_done_o) {all_read_q, closing_q} <= '0;
-    else
-      {all_read_q, closing_q} <= {
-        all_read_q || read_done_i, span_done || (closing_q && !word_ready_o)
-      };
+    else begin
+      all_read_q <= all_read_q || read_done_i;
+      closing_q  <= span_done || (closing_q && !word_ready_o);
+    end
     if (clear_i) address_o <= '0;
     else address_o <= closing_q ? result_i.first : address_o + 11'(write_o);
   end

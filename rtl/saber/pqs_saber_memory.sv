@@ -98,8 +98,9 @@ module pqs_saber_memory
 
   always_comb begin
     {granted, asked} = {READERS'(0), cursor[READERS-1]};
-    for (int i = READERS - 1; i >= 0; i--)
-    if (request[i]) {granted, asked} = {READERS'(1) << i, cursor[i]};
+    for (int i = READERS - 1; i >= 0; i--) begin
+      if (request[i]) {granted, asked} = {READERS'(1) << i, cursor[i]};
+    end
     if (asked[10:2] == {5'h1F, CellChosen}) asked[5:2] = rejected_i ? CellZ : CellKey;
   end
 

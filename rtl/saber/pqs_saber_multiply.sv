@@ -140,7 +140,7 @@ module pqs_saber_multiply
     end
   end
 
-  pqs_saber_slicer #(
+  pqs_slicer #(
       .UNIT(1),
       .BITS(13 * MULTIPLIERS)
   ) u_slicer (

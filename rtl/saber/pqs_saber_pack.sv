@@ -32,7 +32,6 @@ module pqs_saber_pack
   logic busy, moves;
 
   assign polys  = code_i inside {CodeQ, CodeP} ? 3'(level_i) + 3'd2 : 3'd1;
-  assign moves  = !word_valid_o || word_ready_i;
   assign busy   = active_i && moves && full_i && count_q[8:6] != polys;
   assign free_o = busy && &count_q[GroupBits-1:0];
 
@@ -61,39 +60,30 @@ module pqs_saber_pack
     end
   end
 
-  // Chunks are rotated into a ring of two words. All 16 nibbles from the offset are written, and
-  // those past the chunk's end again later.
-  logic [1:0][15:0][3:0] ring_q;
-  logic [15:0][3:0] rotated;
-  logic [4:0] offset_q, beyond;
-  logic [31:0] written;
-
-  assign beyond  = offset_q + 5'(code_bits(code_i, level_i));
-  assign written = 32'({2{32'h0000_FFFF}} << offset_q >> 32);
-  assign word_o  = ring_q[!offset_q[4]];
-
-  always_comb begin
-    rotated = 64'(chunk_q);
-    for (int i = 0; i < 4; i++)
-    if (offset_q[i]) rotated = rotated << (4 << i) | rotated >> (64 - (4 << i));
-  end
-
   always_ff @(posedge clk_i) begin
-    if (!active_i) begin
-      {count_q, valid_q, offset_q, word_valid_o} <= '0;
-      {low_q, high_q, rounded_q, high_late_q, chunk_q, ring_q} <= '0;
-    end else if (moves) begin
+    if (!active_i) {count_q, valid_q, low_q, high_q, rounded_q, high_late_q, chunk_q} <= '0;
+    else if (moves) begin
       if (busy) count_q <= count_q + 9'd1;
       valid_q <= {valid_q[1:0], busy};
       {low_q, high_q} <= {low_groups[count_q[GroupBits-1:0]], high_groups[count_q[GroupBits-1:0]]};
       for (int i = 0; i < 4; i++) rounded_q[i] <= low_q[i] + constant;
       {high_late_q, chunk_q} <= {high_q, chunk};
-      word_valid_o <= valid_q[2] && beyond[4] != offset_q[4];
-      if (valid_q[2]) begin
-        offset_q <= beyond;
-        for (int n = 0; n < 32; n++) if (written[n]) ring_q[n/16][n%16] <= rotated[n%16];
-      end
     end
   end
+
+  pqs_joiner #(
+      .UNIT(4),
+      .BITS(52)
+  ) u_joiner (
+      .clk_i,
+      .clear_i      (!active_i),
+      .units_i      (code_bits(code_i, level_i)),
+      .chunk_valid_i(valid_q[2]),
+      .ready_o      (moves),
+      .chunk_i      (chunk_q),
+      .word_valid_o,
+      .word_ready_i,
+      .word_o
+  );
 
 endmodule

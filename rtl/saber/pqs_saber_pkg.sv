@@ -176,8 +176,9 @@ package pqs_saber_pkg;
   function automatic digit_t negate(digit_t digit);
     digit_t result;
     result = ZeroDigit;
-    for (int value = -5; value <= 5; value++)
-    if (digit == to_digit(value)) result = to_digit(-value);
+    for (int value = -5; value <= 5; value++) begin
+      if (digit == to_digit(value)) result = to_digit(-value);
+    end
     return result;
   endfunction
 

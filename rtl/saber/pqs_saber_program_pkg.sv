@@ -82,31 +82,21 @@ package pqs_saber_program_pkg;
       on(Store, Keygen | Decaps, 5'(CellZ), .last('1)),
 
       // Saber.PKE.Dec, and H(c) while Keccak has nothing else to do.
-      multiply
-      (
-          Decaps, MultiplyDecrypt
-      ),
+      multiply(Decaps, MultiplyDecrypt),
       pack(Decaps, Code1, 5'(CellMsg)),
       absorb(Decaps, AllU),
       digest(Decaps, Sha3x256, AllV, 5'(CellHashC)),
 
       // (K, r) = G(m || H(pk)).
-      absorb
-      (
-          Encaps, AllB
-      ),
+      absorb(Encaps, AllB),
       digest(Encaps, Sha3x256, 5'(CellSeedA), 5'(CellHashPk)),
       digest(Encrypts, Sha3x512, MsgAndHashPk, KeyAndCoins),
 
       digest('1, Shake128, 5'(CellCoins), AllNoise),
       digest('1, Shake128, 5'(CellSeedA), AllMatrix),
 
-      // Saber.PKE.KeyGen. pk and its copy in sk take turns, so that little is left to send at the
-      // end.
-      multiply
-      (
-          Keygen, MultiplyCopy
-      ),
+      // Saber.PKE.KeyGen. pk and its copy in sk take turns, so that little is left to send.
+      multiply(Keygen, MultiplyCopy),
       pack(Keygen, CodeQ, AllS),
       multiply(Keygen, MultiplyTransposed),
       pack(Keygen, CodeP, AllB),
@@ -122,10 +112,7 @@ package pqs_saber_program_pkg;
       on(Send, Keygen, HashPkAndZ, .last('1)),
 
       // Saber.PKE.Enc. c_m comes first, while the matrix is being made.
-      multiply
-      (
-          Encrypts, MultiplyEncrypt
-      ),
+      multiply(Encrypts, MultiplyEncrypt),
       pack(Encrypts, CodeT, AllV, .compares(Decaps)),
       multiply(Encrypts, MultiplyMatrix),
       pack(Encrypts, CodeP, AllU, .compares(Decaps), .last('1)),

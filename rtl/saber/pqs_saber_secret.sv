@@ -29,7 +29,7 @@ module pqs_saber_secret
   assign loads  = valid_i && !claimed_q && (enough || secret_i.is_minus_one);
   assign done_o = loads && (&count_q || secret_i.is_minus_one);
 
-  pqs_saber_slicer #(
+  pqs_slicer #(
       .UNIT(4),
       .BITS(52)
   ) u_slicer (

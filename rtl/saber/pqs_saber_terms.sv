@@ -27,8 +27,9 @@ module pqs_saber_terms
   // The tables are indexed by {which, level, index}.
   function automatic span_t [63:0] matrix_table();
     span_t [63:0] spans;
-    for (int unsigned n = 0; n < 64; n++)
-    spans[n] = span_in(RegionMatrix, 52 * (n / 16 * (n / 4 % 4 + 2) + n % 4), 52);
+    for (int unsigned n = 0; n < 64; n++) begin
+      spans[n] = span_in(RegionMatrix, 52 * (n / 16 * (n / 4 % 4 + 2) + n % 4), 52);
+    end
     return spans;
   endfunction
 

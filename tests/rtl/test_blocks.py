@@ -17,7 +17,7 @@ BENCHES = Path(__file__).parent / "benches"
 BLOCKS = {
     "tb_mlkem_modular": ["math_pkg", "reduce"],
     "tb_mlkem_rounding": ["math_pkg", "compress", "decompress"],
-    "tb_mlkem_sampler": ["math_pkg", "pkg", "slicer", "decompress", "gather", "unpack"],
+    "tb_mlkem_sampler": ["math_pkg", "pkg", "decompress", "gather", "unpack"],
     "tb_ram": [],
 }
 
@@ -25,7 +25,7 @@ BLOCKS = {
 @cache
 def bench(top, **parameters):
     sources = [ROOT / "rtl" / "mlkem" / f"pqs_mlkem_{name}.sv" for name in BLOCKS[top]]
-    sources = sources or [ROOT / "rtl" / "common" / "pqs_ram.sv"]
+    sources += [ROOT / "rtl" / "common" / f"pqs_{name}.sv" for name in ("ram", "slicer")]
     rtl = Rtl.read(top, [*sources, BENCHES / f"{top}.sv"], parameters)
     verilator.lint(rtl)
     return verilator.build(rtl, {"clock.cpp": (BENCHES / "clock.cpp").read_text()})

@@ -1,8 +1,9 @@
 // Cuts a stream of 64-bit words into chunks of any length up to BITS, lowest bits first.
 //
 // A length is given in units of UNIT bits, and may change from chunk to chunk. The chunk is on
-// chunk_o in the cycle after cut_i; its bits above the length are arbitrary.
-module pqs_saber_slicer #(
+// chunk_o in the cycle after cut_i; its bits above the length are arbitrary. One chunk a cycle
+// while words keep coming, and enough_o rises two cycles after a first word.
+module pqs_slicer #(
     parameter int unsigned UNIT = 1,  // a power of two
     parameter int unsigned BITS = 13,
     localparam int unsigned OffsetBits = $clog2(64 / UNIT)
@@ -29,6 +30,7 @@ module pqs_saber_slicer #(
   assign moves           = !valid_q[0] || (cut_i && crosses);
   assign word_ready_o    = !valid_q[1] || moves;
 
+  // The widest step comes first, so that each later one is narrower.
   always_comb begin
     window = words_q;
     for (int i = OffsetBits - 1; i >= 0; i--) if (offset_q[i]) window >>= UNIT << i;
@@ -37,7 +39,8 @@ module pqs_saber_slicer #(
   always_ff @(posedge clk_i) begin
     if (clear_i) {words_q, valid_q, offset_q, chunk_o} <= '0;
     else begin
-      if (word_ready_o) {valid_q[1], words_q[1]} <= {word_valid_i, word_i};
+      if (word_ready_o) valid_q[1] <= word_valid_i;
+      if (word_ready_o && word_valid_i) words_q[1] <= word_i;
       if (moves) {valid_q[0], words_q[0]} <= {valid_q[1], words_q[1]};
       if (cut_i) {offset_q, chunk_o} <= {rest, window[BITS-1:0]};
     end
