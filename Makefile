@@ -2,7 +2,7 @@ PYTHON ?= python3
 JOBS ?= 2
 BIN := .venv/bin
 
-.PHONY: demo setup lint test test-full figures clean
+.PHONY: demo setup lint test test-full prove mutate cover figures clean
 
 demo: .venv/.run
 	$(BIN)/pqsilicon eval mlkem-compact
@@ -22,6 +22,9 @@ test: lint
 
 test-full: lint
 	$(BIN)/pytest -n $(JOBS)
+
+prove mutate cover: setup
+	PYTHONPATH=scripts $(BIN)/python -m evidence $@ $(PROOFS)
 
 figures: setup
 	PYTHONPATH=scripts $(BIN)/python -m figures

@@ -5,10 +5,13 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from evidence import sources
+from pqsilicon import load_design
 from pqsilicon.schemes import Answer, Status
 from pqsilicon.vectors.suites import mlkem
 
@@ -57,6 +60,12 @@ def extending(folder, base, text="", name="mine.toml"):
 
 def faulty_toy(folder, fault):
     return extending(folder, TOY, f"operations.invert.flags = {FAULTS[fault]}")
+
+
+def edited(design, file, old, new):
+    """The design with one piece of one source file replaced."""
+    loaded = load_design(design)
+    return replace(loaded, rtl=sources.edited(loaded.rtl, file, old, new))
 
 
 def library_kem(job):

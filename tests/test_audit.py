@@ -5,8 +5,7 @@ import re
 import pytest
 
 from pqsilicon import InputError, list_designs, run_audit
-from rtl.mldsa.cases import edited
-from support import CORES, NTT, VAULT, cli, cli_json, extending, faulty_toy
+from support import CORES, NTT, VAULT, cli, cli_json, edited, extending, faulty_toy
 
 full = pytest.mark.full
 SEALED = CORES / "sealed.toml"

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import figures
-from figures.measurements import everything
+from figures.measurements import assurance, results
 from support import ROOT
 
 
@@ -16,8 +16,13 @@ def test_each_table_is_that_of_its_result_files():
 
 @pytest.mark.parametrize("compiled", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_each_result_file_is_that_of_this_rtl(compiled):
-    chosen = [m for m in everything() if compiled == (m.name in ("study-hls", "study-kem-energy"))]
+    chosen = [m for m in results() if compiled == (m.name in ("study-hls", "study-kem-energy"))]
     assert chosen and not [m.name for m in chosen if not m.is_current()]
+
+
+@pytest.mark.full
+def test_the_evidence_is_that_of_this_rtl():
+    assert not [m.name for m in assurance() if not m.is_current()], "run `make figures`"
 
 
 def test_links_between_the_pages_lead_somewhere():

@@ -5,12 +5,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from evidence.sources import ROOT
 from pqsilicon import write_report
 from pqsilicon.files import write_text
 from pqsilicon.study.offload.plot import draw
 from pqsilicon.study.offload.report import OffloadReport
 
-from .measurements import DATA, ROOT, everything, offload, study
+from .measurements import DATA, assurance, offload, results, study
 from .tables import TABLES
 
 _REGION = re.compile(r"(<!-- table ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -19,10 +20,10 @@ _PICTURES = ROOT / "docs" / "pictures"
 
 def measure() -> None:
     """Run the commands whose result is missing, or is that of other RTL."""
-    wanted = {each.path: each for each in everything()}
+    wanted = {each.path: each for each in (*results(), *assurance())}
     for each in wanted.values():
         if not each.is_current():
-            print(f"pqsilicon {' '.join(each.arguments)}", flush=True)
+            print(f"{each.program} {' '.join(each.arguments)}", flush=True)
             each.run()
     for unused in set(DATA.glob("*.json")) - set(wanted):
         unused.unlink()

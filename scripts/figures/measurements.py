@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from evidence.sources import FOLDERS, ROOT, files_of
 from pqsilicon import load_design
 from pqsilicon.files import write_text
 from pqsilicon.host.top import on_bus
 from pqsilicon.study.sweep.plan import read_study
 from pqsilicon.tools.cache import fingerprint
 
-ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "docs" / "data"
 
 KEM = ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024")
@@ -28,6 +28,7 @@ SETS = {
     "slhdsa": SLH,
     "falcon-verify": ("Falcon-512", "Falcon-1024"),
 }
+AUDITED = (*SETS, "slhdsa-verify", "keccak")
 KECCAK: tuple[dict[str, int], ...] = ({}, {"BUFFERS": 1}, {"ROUNDS": 2, "BUFFERS": 1})
 NARROW, WIDE = {"MULTIPLIERS": 1, "DATAPATH": 64}, {"MULTIPLIERS": 3}
 SABER_STUDY = tuple({**width, "KECCAK_ROUNDS": n} for width in (NARROW, WIDE) for n in (1, 2))
@@ -41,6 +42,7 @@ class Measurement:
     arguments: tuple[str, ...]
     rtl: Callable[[], list[object]]
     """Gives the identity of each design. A study's C is compiled only then."""
+    program: str = "pqsilicon"
 
     @property
     def path(self) -> Path:
@@ -58,7 +60,7 @@ class Measurement:
         return json.loads(self.path.read_text())
 
     def run(self) -> None:
-        command = [sys.executable, "-m", "pqsilicon", *self.arguments, "--json"]
+        command = [sys.executable, "-m", self.program, *self.arguments, "--json"]
         done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True)
         self.keep(json.loads(done.stdout))
 
@@ -108,7 +110,31 @@ def study(name: str) -> Measurement:
     )
 
 
-def everything() -> Iterator[Measurement]:
+def audit(design: str) -> Measurement:
+    return _of("audit", design, {})
+
+
+def soak(design: str) -> Measurement:
+    return _of("audit", design, {}, "--soak", "200" if design == "slhdsa" else "20000")
+
+
+def evidence(kind: str) -> Measurement:
+    """`prove`, `mutate` or `cover`."""
+
+    def rtl() -> list[object]:
+        proofs = sorted(ROOT.glob("formal/*/*.sv")) if kind == "prove" else []
+        return [path.read_bytes() for path in (*files_of(*FOLDERS), *proofs)]
+
+    return Measurement(f"evidence-{kind}", (kind,), rtl, "evidence")
+
+
+def assurance() -> Iterator[Measurement]:
+    yield from map(evidence, ("prove", "cover", "mutate"))
+    yield from map(audit, AUDITED)
+    yield from map(soak, SETS)
+
+
+def results() -> Iterator[Measurement]:
     for design, sets in SETS.items():
         yield synth(design)
         yield from (bench(design, name) for name in sets)

@@ -8,7 +8,6 @@ import pytest
 
 from pqsilicon.schemes import Status, known_sets
 from pqsilicon.schemes.falcon import Q
-from pqsilicon.sim import Simulator
 from pqsilicon.tools import verilator
 from pqsilicon.tools.rtl import Rtl
 from pqsilicon.vectors import falcon_reference as reference
@@ -26,7 +25,6 @@ from rtl.falcon.cases import (
     small,
     with_norm,
 )
-from rtl.mldsa.cases import edited
 from support import ROOT
 
 ACCEPT, REJECT = Status.ACCEPT, Status.REJECT
@@ -200,28 +198,6 @@ CHECKS = [
 def test_each_check(cores, random, cases, name):
     for index, case in enumerate(cases(random, name)):
         case.check(cores(DESIGN), about=f"case {index}")
-
-
-MUTANTS = [
-    (norm_bound, "_norm", "norm_q <= 36'(norm_bound", "norm_q < 36'(norm_bound"),
-    (huge_norms, "_norm", "short_o <= norm_q <=", "short_o <= 36'(norm_q[33:0]) <="),
-    (centring, "_arith", "near > 15'(Q / 2)", "near > 15'(Q / 2 + 1)"),
-    (minus_zero, "_decoder", "found_q[b].head[7] && value[b] == '0", "0"),
-    (range_of_s2, "_decoder", "if (found_q[b].high[4])", "if (0)"),
-    (stray_bits, "_decoder", "complete && !found_q[b].clean", "0"),
-    (padding, "_decoder", "!padded_i || !found_q[b].zero", "!padded_i"),
-    (range_of_the_key, "_key", ">= 14'(Q)", "> 14'(Q)"),
-    (headers, "", "bad_key || bad_frame ||", "bad_key ||"),
-    (sampling, "_point", "candidate_q < 16'(5 * Q)", "candidate_q <= 16'(5 * Q)"),
-]
-
-
-@pytest.mark.full
-@pytest.mark.parametrize(("cases", "module", "old", "new"), MUTANTS)
-def test_a_core_with_a_broken_check_fails(random, cases, module, old, new):
-    made = list(cases(random, SETS[1]))
-    with Simulator(edited(DESIGN, f"pqs_falcon{module}.sv", old, new)) as core:
-        assert any(core.run(case.job).status != case.status for case in made)
 
 
 @pytest.mark.full

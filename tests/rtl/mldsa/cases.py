@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass, replace
 
-from pqsilicon import load_design
 from pqsilicon.schemes import Job, Status, known_sets
 from pqsilicon.schemes.mldsa import Q
 from pqsilicon.sim import Stimulus
@@ -68,19 +67,6 @@ def refused(case, status, **inputs):
 def packed(values, bits):
     number = sum(value << bits * n for n, value in enumerate(values))
     return number.to_bytes(len(values) * bits // 8, "little")
-
-
-def edited(design, file, old, new):
-    """The design with one piece of one source file replaced."""
-    loaded = load_design(design)
-    sources = []
-    for source in loaded.rtl.sources:
-        if source.path.name == file:
-            assert source.content.count(old.encode()) == 1, f"{file} should hold {old!r} once"
-            source = replace(source, content=source.content.replace(old.encode(), new.encode()))
-        sources.append(source)
-    assert tuple(sources) != loaded.rtl.sources
-    return replace(loaded, rtl=replace(loaded.rtl, sources=tuple(sources)))
 
 
 class Forger:

@@ -10,8 +10,8 @@ from pqsilicon.sim import Simulator, Status, Stimulus
 from pqsilicon.vectors import mldsa_reference as reference
 from pqsilicon.vectors.model import flipped
 from pqsilicon.vectors.suites.mldsa import DIGESTS
-from rtl.mldsa.cases import DESIGNS, SETS, SIGNERS, edited, random_case, refused
-from support import VECTORS, cli, cli_json, needs_vectors
+from rtl.mldsa.cases import DESIGNS, SETS, SIGNERS, random_case, refused
+from support import VECTORS, cli, cli_json, edited, needs_vectors
 
 full = pytest.mark.full
 FILES = [VECTORS / "acvp" / f"ML-DSA-{mode}-FIPS204" for mode in ("keyGen", "sigGen", "sigVer")]

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from pqsilicon import CoreFault, load_design
+from pqsilicon import load_design
 from pqsilicon.schemes import known_sets
 from pqsilicon.sim import Job, Simulator, Status
 from pqsilicon.vectors import mldsa_reference as reference
@@ -16,7 +16,6 @@ from rtl.mldsa.cases import (
     SIGNERS,
     Case,
     Forger,
-    edited,
     random_case,
     refused,
     with_t0,
@@ -206,33 +205,3 @@ def test_the_last_allowed_attempt_counts_and_the_next_does_not(random):
             case = random_case(random, SMALL.name, "sign")
             wanted.discard(count := reference.attempts(case.job, case.outputs))
             (case if count <= 3 else refused(case, Status.GAVE_UP)).check(core)
-
-
-MUTANTS = [
-    (bound_on_z, "pkg", "stored > 23'", "stored >= 23'"),
-    (bound_on_z, "pkg", "stored < 23'", "stored <= 23'"),
-    (bound_on_z, "sampler", "out_of_range_q && !full", "out_of_range_q && u_gather.count_q < 254"),
-    (hint_encodings, "hint_reader", "rdata > 8'(limit) ||", ""),
-    (hint_encodings, "hint_reader", "if (counting_q && bad_count)", "if (0)"),
-    (hint_encodings, "hint_reader", "hints_o >= lane", "hints_o > lane"),
-    (hint_encodings, "hint_reader", "if (finish_i && next_q != end_q)", "if (0)"),
-    (hint_encodings, "hint_reader", "bad_q || next_q < used_q", "bad_q"),
-    (wrong_signatures, "mover", "if (hash_data_o != ", "if (!last_word && hash_data_o != "),
-    (secrets_out_of_range, "fields", "nibble > two_eta", "nibble > two_eta + 1"),
-    (bound_on_ct0, "round", "second_i && (low_large || high != '0)", "second_i && high != '0"),
-    (bound_on_hints, "hint_writer", "if (hints_q[0] && full) too_many_o <= 1'b1;", ""),
-    (honest_signing, "round", "too_large_o = !mask_in_bound(level_i, stored_q)", "too_large_o = 0"),
-    (honest_signing, "round", "too_large_o = low_large", "too_large_o = 0"),
-]
-
-
-@pytest.mark.full
-@pytest.mark.parametrize(("cases", "module", "old", "new"), MUTANTS)
-def test_a_core_with_a_broken_check_fails(random, cases, module, old, new):
-    cases = list(cases(random, SMALL.name))
-    design = "mldsa-verify" if cases[0].job.op == "verify" else "mldsa-fast"
-    with (
-        Simulator(edited(design, f"pqs_mldsa_{module}.sv", old, new)) as core,
-        pytest.raises((AssertionError, CoreFault)),
-    ):
-        run_all(core, cases)

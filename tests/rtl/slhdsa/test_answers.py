@@ -14,7 +14,7 @@ from pqsilicon.vectors.drbg import Drbg
 from pqsilicon.vectors.mldsa_reference import prehash
 from pqsilicon.vectors.model import flipped
 from pqsilicon.vectors.suites.slhdsa import SEEDS, signed
-from rtl.mldsa.cases import edited, refused
+from rtl.mldsa.cases import refused
 from rtl.slhdsa.cases import DESIGNS, FAST, SETS, SMALL, case, case_of, values
 from support import VECTORS, needs_vectors
 
@@ -125,14 +125,6 @@ def test_every_word_of_the_root_is_compared(cores, random, name):
     for each in wrong_roots(random, name):
         for design in DESIGNS:
             each.check(cores(design))
-
-
-@full
-def test_a_core_that_compares_less_fails(random):
-    old, new = "equal_words == sizes.words", "equal_words + 1 >= sizes.words"
-    with Simulator(edited("slhdsa-verify", "pqs_slhdsa.sv", old, new)) as core:
-        case(SMALL, "verify").check(core)
-        assert core.run(next(wrong_roots(random, SMALL)).job).status == Status.ACCEPT
 
 
 @full

@@ -1,0 +1,1 @@
+"""The proofs, mutation and coverage behind docs/assurance.md."""

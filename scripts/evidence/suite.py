@@ -1,0 +1,118 @@
+"""Runs the RTL's tests in this process, on simulators that are built from changed sources."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn
+from unittest.mock import patch
+
+import pytest
+from _pytest.runner import runtestprotocol
+
+from pqsilicon.errors import ToolError
+from pqsilicon.tools import verilator
+from pqsilicon.tools.rtl import Rtl
+
+from .sources import ROOT
+
+TESTS = (
+    *("tests/rtl", "tests/test_random_jobs.py"),
+    *(f"tests/soc/test_{name}.py" for name in ("buses", "device", "tapasco")),
+)
+"""Only those of `make test` count."""
+
+
+@dataclass
+class Test:
+    item: pytest.Item
+    seconds: float = 0
+    """Without its builds."""
+    files: set[str] = field(default_factory=set)
+    """The RTL that it simulates."""
+
+    @property
+    def source(self) -> list[bytes]:
+        """Its file, and the helpers beside it."""
+        files = sorted(path for path in self.item.path.parent.iterdir() if path.is_file())
+        return [p.read_bytes() for p in files if p == self.item.path or p.name[:5] != "test_"]
+
+    def passes(self, limit: int = 0) -> bool:
+        """A test that outlasts `limit` seconds hangs, and so fails."""
+
+        def give_up(*_: object) -> NoReturn:
+            raise TimeoutError
+
+        signal.signal(signal.SIGALRM, give_up)
+        signal.alarm(limit)
+        try:
+            reports = runtestprotocol(self.item, log=False)
+        finally:
+            signal.alarm(0)
+        return not any(report.failed for report in reports)
+
+
+class Suite:
+    """`change` makes the RTL to build, and `options` go to Verilator."""
+
+    def __init__(self, change: Callable[[Rtl], Rtl], options: Sequence[str] = ()) -> None:
+        self._change, self._options = change, options
+        self._programs: dict[Path, set[str]] = {}
+        self._used: set[str] = set()
+        self._building = 0.0
+
+    def run(self, work: Callable[[list[Test]], None]) -> None:
+        """Call `work` with the tests, while pytest is ready to run them."""
+        faults: list[Exception] = []
+
+        class Plugin:
+            def pytest_runtestloop(self, session: pytest.Session) -> bool:
+                try:
+                    if session.testsfailed:
+                        raise ToolError("pytest could not collect the tests")
+                    work([Test(item) for item in session.items])
+                except Exception as fault:
+                    faults.append(fault)
+                return True
+
+        paths = [str(ROOT / path) for path in TESTS]
+        with self._patched(), redirect_stdout(sys.stderr):
+            status = pytest.main([*paths, "-m", "not full", "-s", "-qq", "--tb=no"], [Plugin()])
+        if faults or status:
+            raise faults[0] if faults else ToolError(f"pytest ended with status {status}")
+
+    def learn(self, test: Test) -> None:
+        """Run a test that has to pass, and note what it simulates and how long it takes."""
+        self._used, self._building, start = test.files, 0.0, time.monotonic()
+        if not test.passes():
+            raise ToolError(f"{test.item.nodeid} fails on RTL that is not mutated")
+        self._used, test.seconds = set(), time.monotonic() - start - self._building
+        print(f"{test.item.nodeid}: {test.seconds:.1f} s", file=sys.stderr)
+
+    @contextmanager
+    def _patched(self) -> Iterator[None]:
+        real_build, real_run = verilator.build, verilator.run
+
+        def build(
+            rtl: Rtl,
+            cpp: Mapping[str, str] | None = None,
+            options: Sequence[str] = (),
+            title: str = "",
+            link: Sequence[str] = (),
+        ) -> Path:
+            start = time.monotonic()
+            program = real_build(self._change(rtl), cpp, [*options, *self._options], title, link)
+            self._building += time.monotonic() - start
+            self._programs[program] = {source.path.name for source in rtl.sources}
+            self._used |= self._programs[program]
+            return program
+
+        def run(program: Path, *arguments: str, **options: Any) -> str:
+            self._used |= self._programs[program]
+            return real_run(program, *arguments, **options)
+
+        with patch.object(verilator, "build", build), patch.object(verilator, "run", run):
+            yield

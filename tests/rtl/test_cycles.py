@@ -1,0 +1,26 @@
+"""A change that costs cycles does not pass unnoticed. `pqsilicon bench` gives the real figures."""
+
+import pytest
+
+from pqsilicon import run_bench
+
+# Each operation on the bench's first inputs.
+CEILINGS = {
+    ("keccak", "SHA3-256"): [37],
+    ("mlkem-compact", "ML-KEM-768"): [4826, 6367, 8606, 13463, 431, 536],
+    ("mlkem-fast", "ML-KEM-768"): [1380, 1970, 2563, 3981, 236, 412],
+    ("mldsa-compact", "ML-DSA-44"): [8569, 85857, 11404, 94398],
+    ("mldsa-fast", "ML-DSA-44"): [3706, 23842, 3877, 27258],
+    ("mldsa-verify", "ML-DSA-44"): [11404],
+    ("saber-compact", "Saber"): [10335, 13334, 16326],
+    ("saber-fast", "Saber"): [1259, 1412, 1559],
+    ("slhdsa", "SLH-DSA-SHAKE-128f"): [113187, 2648822, 162313],
+    ("falcon-verify", "Falcon-512"): [1405],
+}
+
+
+@pytest.mark.parametrize(("design", "name"), CEILINGS)
+def test_no_operation_has_grown_longer(design, name):
+    operations = run_bench(design, name, runs=1).operations
+    for op, ceiling in zip(operations, CEILINGS[design, name], strict=True):
+        assert operations[op].cycles.max <= ceiling, op

@@ -1,0 +1,63 @@
+"""The proofs, and the tools that measure the tests. `make mutate cover` runs those."""
+
+from dataclasses import replace
+
+import pytest
+
+from evidence import mutation, proofs, syntax
+from evidence.syntax import Mutant
+from pqsilicon import InputError
+
+full = pytest.mark.full
+PROOFS = proofs.proofs()
+FIRST = list({proof.module: name for name, proof in reversed(PROOFS.items())}.values())
+QUICK = {"queue-2", "joiner-2", "job_shell", "mlkem_modular", "mlkem_store", "saber_store"}
+
+
+def cases(names):
+    return [pytest.param(name, marks=[] if name in QUICK else full) for name in names]
+
+
+@pytest.mark.parametrize("name", cases(PROOFS))
+def test_the_proof_holds_and_reaches_its_covers(name):
+    assert proofs.counterexample(PROOFS[name]) is None
+    assert proofs.unreached(PROOFS[name]) is None
+
+
+@pytest.mark.parametrize("name", cases(FIRST))
+def test_the_proof_fails_on_broken_rtl(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    trace = proofs.counterexample(PROOFS[name], broken=True)
+    assert "failed assertion" in (trace / "logfile.txt").read_text()
+
+
+def test_a_cover_out_of_reach_is_a_failure(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    assert proofs.unreached(replace(PROOFS["queue-2"], reach=2))
+
+
+@pytest.mark.parametrize("name", FIRST)
+def test_the_proof_is_lint_clean(name):
+    PROOFS[name].lint()
+
+
+def test_an_unknown_proof_is_refused():
+    with pytest.raises(InputError, match="no proof 'fifo'"):
+        proofs.run(["fifo"])
+
+
+def test_mutants_within_each_other_keep_their_own_numbers():
+    text = "x = a && !b;"
+    outer, inner = Mutant("f", 4, 11, "a && !b", "a || !b"), Mutant("f", 9, 11, "!b", "b")
+    made = mutation.instrumented(text, {inner: 2, outer: 1}).replace("pqs_mutant_pkg::", "")
+    assert made == "x = (chosen == 1 ? (a || !b) : (a && (chosen == 2 ? (b) : (!b))));"
+
+
+def test_only_logic_is_mutated_and_every_listed_place_exists():
+    found = {(mutant.file, mutant.old) for mutant in syntax.mutants()}
+    assert ("pqs_queue.sv", "!level || full_o") in found
+    assert ("pqs_mlkem_math_pkg.sv", "{1'b0, a} + {1'b0, b}") in found
+    assert ("pqs_keccak_pkg.sv", "2 * x + 3 * y") not in found
+    assert ("pqs_ram.sv", "waddr_i == raddr_i") not in found
+    assert {check.folder for check in mutation.security_checks()} == set(syntax.FOLDERS)
+    assert all(mutation.explanations().values())
