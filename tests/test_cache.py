@@ -1,11 +1,14 @@
 """The cache, under two runs at once and after runs that were cut short."""
 
+import json
 import os
+import resource
 import select
 import shutil
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -96,6 +99,38 @@ def test_a_cache_that_cannot_be_written_names_the_setting(tmp_path):
     (tmp_path / "my cache").touch()
     with pytest.raises(ToolError, match="PQSILICON_CACHE"):
         cache.result("test", 1, lambda folder: 0)
+
+
+def test_what_a_tool_wrote_to_a_full_disk_is_not_kept(monkeypatch):
+    shell = install.Tool("A tool", shutil.which("sh"), "", None)
+
+    def write(folder):
+        process.run(shell, ["-c", "printf '[1, 2' > out.json"], folder)
+        return json.loads((folder / "out.json").read_text())
+
+    with pytest.raises(ToolError, match="cut short"):
+        cache.result("test", 1, write)
+    with monkeypatch.context() as disk:
+        disk.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+        with pytest.raises(ToolError, match="A tool has filled the disk"):
+            cache.result("test", 1, write)
+    assert not list(cache.root().rglob("out.json"))
+    assert cache.result("test", 1, lambda folder: "whole") == ("whole", False)
+
+
+def test_a_file_is_kept_whole_when_its_successor_does_not_fit(tmp_path):
+    old = tmp_path / "results.json"
+    old.write_text("old")
+    write = f"from pqsilicon.files import *; write_text(Path({str(old)!r}), 'new' * 9999)"
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", write],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert "results.json: cannot write it: File too large" in done.stderr
+    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "old")
 
 
 def test_a_failed_install_is_a_tool_error_and_leaves_nothing(tmp_path):

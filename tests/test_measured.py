@@ -113,6 +113,9 @@ def body(text):
 
 SAVED_AS = {
     "semicolons and decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "a space after each comma": lambda text: text.replace(",", ", "),
+    "a space after each semicolon": lambda text: text.replace(",", "; ").replace(".", ","),
+    "spaces around bars": lambda text: text.replace(",", " | "),
     "tabs": lambda text: text.replace(",", "\t"),
     "spaces": lambda text: "# time/s current/mA trigger\n" + body(text).replace(",", "  "),
     "rows above": lambda text: f"Model,DSO 1\nPoints,2000\n\nScale,0.5,1\nTitle\n{text}",

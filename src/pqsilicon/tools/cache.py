@@ -20,6 +20,7 @@ import platformdirs
 from .. import progress
 from ..errors import ToolError
 
+ADVICE = "Set PQSILICON_CACHE to a writable folder with 3 GB free."
 _VERSION = "v1"
 _SEAL = ".seal"
 
@@ -51,10 +52,10 @@ def entry(kind: str, key: object, make: Callable[[Path], None], *, movable: bool
             if not _sealed(folder):
                 _fill(folder, make, movable)
     except OSError as error:
-        raise ToolError(
-            f"cannot write the cache at {root()}: {error.strerror or error}\n"
-            "Set PQSILICON_CACHE to a writable folder with 3 GB free."
-        ) from None
+        cause = error.strerror or error
+        raise ToolError(f"cannot write the cache at {root()}: {cause}\n{ADVICE}") from None
+    except json.JSONDecodeError:
+        raise ToolError(f"a tool's output was cut short, as on a full disk\n{ADVICE}") from None
     return folder
 
 

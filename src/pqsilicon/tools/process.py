@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -12,10 +13,12 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import ToolError
+from . import cache
 from .install import Tool
 
 Arguments = Sequence[str | Path]
 
+_LEAST_FREE = 1 << 16  # bytes
 _TELLING = re.compile(
     r"%Error|%Fatal|%Warning|\berror:|undefined reference|ld: |Assertion `", re.IGNORECASE
 )
@@ -43,6 +46,9 @@ def run_together(
             code = process.wait()
             log.seek(0)
             text = log.read().decode(errors="replace")
+            # Yosys takes no notice of a failed write, and would leave a result that is cut short.
+            if shutil.disk_usage(cwd).free < _LEAST_FREE:
+                raise ToolError(f"{tool.name} has filled the disk at {cwd}\n{cache.ADVICE}")
             if code:
                 raise ToolError(explain(f"{tool.name} {ending(code)}:\n{excerpt(text)}"))
             texts.append(text)

@@ -91,6 +91,8 @@ class Sheet:
         starts = [at for at in range(1, len(rows)) if numeric[at] and not numeric[at - 1]]
         for at in starts:
             (line, data), header = rows[at], rows[at - 1][1]
+            if delimiter == " " and any(cell.endswith((",", ";", "|")) for cell in data):
+                return None  # the spaces only follow the real delimiter
             header = header[1:] if header[0] in ("#", "%") and delimiter == " " else header
             units = [""] * len(header)
             if at > 1 and all(Unit.parse(cell) or not cell.strip("()[]- ") for cell in header):
