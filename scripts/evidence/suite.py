@@ -40,7 +40,7 @@ class Test:
         files = sorted(path for path in self.item.path.parent.iterdir() if path.is_file())
         return [p.read_bytes() for p in files if p == self.item.path or p.name[:5] != "test_"]
 
-    def passes(self, limit: int = 0) -> bool:
+    def failure(self, limit: int = 0) -> str | None:
         """A test that outlasts `limit` seconds hangs, and so fails."""
 
         def give_up(*_: object) -> NoReturn:
@@ -52,7 +52,7 @@ class Test:
             reports = runtestprotocol(self.item, log=False)
         finally:
             signal.alarm(0)
-        return not any(report.failed for report in reports)
+        return next((report.longreprtext or "failed" for report in reports if report.failed), None)
 
 
 class Suite:
@@ -87,8 +87,8 @@ class Suite:
     def learn(self, test: Test) -> None:
         """Run a test that has to pass, and note what it simulates and how long it takes."""
         self._used, self._building, start = test.files, 0.0, time.monotonic()
-        if not test.passes():
-            raise ToolError(f"{test.item.nodeid} fails on RTL that is not mutated")
+        if failure := test.failure():
+            raise ToolError(f"{test.item.nodeid} fails on RTL that is not mutated:\n{failure}")
         self._used, test.seconds = set(), time.monotonic() - start - self._building
         print(f"{test.item.nodeid}: {test.seconds:.1f} s", file=sys.stderr)
 

@@ -30,6 +30,7 @@ def design(request):
 @pytest.fixture(scope="module")
 def core(design):
     with Simulator(design) as simulator:
+        simulator.wait_ready()  # or the first job's stalls would start in the wipe
         yield simulator
 
 

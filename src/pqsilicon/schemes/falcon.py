@@ -29,6 +29,7 @@ def _parameter_set(logn: int, bound: int, sig_bytes: int) -> ParameterSet:
             "verify:sm": Operation(("pk", "sm")),
         },
         main=("verify",),
+        level=1 if n == 512 else 5,
     )
 
 

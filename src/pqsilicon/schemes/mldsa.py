@@ -80,6 +80,7 @@ def _parameter_set(name: str, fips: bool, row: tuple[int, ...]) -> ParameterSet:
         sizes={**sizes, "rnd": 32 * fips, "ctx": None if fips else 0, "msg": None, "mu": 64},
         operations=operations,
         main=("keygen", "sign", "verify"),
+        level={4: 2, 6: 3, 8: 5}[rows],
     )
 
 

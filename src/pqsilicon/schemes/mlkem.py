@@ -50,6 +50,7 @@ def _parameter_set(fips: bool, k: int, eta1: int, du: int, dv: int) -> Parameter
         sizes={"d": 32, "z": 32, "m": 32, "ek": ek, "dk": 768 * k + 96, "c": c, "ss": 32},
         operations=operations,
         main=("keygen", "encaps", "decaps"),
+        level=2 * k - 3,
     )
 
 

@@ -25,7 +25,7 @@ class ParameterSet:
 
     `operations` holds a form under `OPERATION:FORM`. `main` names the operations whose cycles add
     up to the area-time product. `public` names the fields of a manifest's own scheme that hold no
-    secret.
+    secret. `level` is NIST's security category.
     """
 
     name: str
@@ -35,3 +35,4 @@ class ParameterSet:
     operations: Mapping[str, Operation]
     main: tuple[str, ...]
     public: tuple[str, ...] = ()
+    level: int | None = None

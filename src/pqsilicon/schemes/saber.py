@@ -27,6 +27,7 @@ def _parameter_set(name: str, rank: int, mu: int, epsilon_t: int) -> ParameterSe
         | {"ek": ek, "dk": 416 * rank + ek + 64, "c": c},
         operations=operations,
         main=("keygen", "encaps", "decaps"),
+        level=2 * rank - 3,
     )
 
 

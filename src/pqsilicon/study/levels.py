@@ -2,19 +2,13 @@
 
 from ..schemes import ParameterSet, known_sets
 
-# NIST's security categories. A scheme can also state its own, as the symbol `level`.
-_SETS_BY_LEVEL = {
-    1: ("ML-KEM-512", "Kyber512", "LightSaber", "Falcon-512"),
-    2: ("ML-DSA-44", "Dilithium2"),
-    3: ("ML-KEM-768", "Kyber768", "Saber", "ML-DSA-65", "Dilithium3"),
-    5: ("ML-KEM-1024", "Kyber1024", "FireSaber", "ML-DSA-87", "Dilithium5", "Falcon-1024"),
-}
-LEVELS = {name: level for level, names in _SETS_BY_LEVEL.items() for name in names}
-LEVELS |= {name: s.symbols["level"] for name, s in known_sets().items() if "level" in s.symbols}
-
 
 def level_of(chosen: ParameterSet) -> int | None:
-    return chosen.symbols.get("level", LEVELS.get(chosen.name))
+    """A manifest's own scheme states it as the symbol `level`."""
+    return chosen.symbols.get("level", chosen.level)
+
+
+LEVELS = {name: level_of(chosen) for name, chosen in known_sets().items()}
 
 
 def bytes_sent(chosen: ParameterSet) -> int | None:

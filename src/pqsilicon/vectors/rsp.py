@@ -1,14 +1,15 @@
 """NIST's .rsp and .req files: records of `name = value` lines."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from .. import progress
 from ..errors import InputError
 from ..files import MAX_FIELDS, MAX_VALUES, check_count
 from ..schemes import ParameterSet
-from .drbg import Drbg
+from .drbg import SEED_BYTES, Drbg
 from .fields import Fields
 from .model import Answers, Case, Unsupported, VectorFile
 from .suites import RecordFormat
@@ -68,6 +69,14 @@ def parse(name: str, text: str) -> Records:
         label = f"count {values['count'][:20]}" if "count" in values else f"record {index + 1}"
         records.append(Fields(f"{name}: {label} (line {starts[index]})", values, lines))
     return Records(name, "\n".join(comments), records)
+
+
+def readable(records: Sequence[Fields], *names: str) -> Iterator[list[bytes]]:
+    """The seed and these fields of each record that has them, to tell its parameter set by. A
+    damaged record gets its error later."""
+    for record in records:
+        with suppress(InputError):
+            yield [record.hex("seed", SEED_BYTES), *map(record.hex, names)]
 
 
 def _case_name(file: Records, record: Fields) -> str:

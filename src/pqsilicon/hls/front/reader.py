@@ -1,16 +1,13 @@
-"""Reading the functions and variables that the job can reach into the IR."""
+"""Reading the functions that the job can reach into the IR."""
 
 import re
-from collections.abc import Callable
 
 from ..builder import Builder
 from ..ir import (
     FAULT,
     JOB,
     POINTER,
-    PORT_CALLS,
     STOP,
-    WIDEST,
     Array,
     Block,
     Edge,
@@ -22,19 +19,17 @@ from ..ir import (
     jump,
 )
 from . import intrinsics
-from .syntax import Module, Tokens, Type, Unsupported, short_name, unescape
+from .syntax import Module, Tokens, Type, Unsupported, short_name
+from .values import CASTS, ValueReader, address_of, element_address, width_of
 
 _BINARY = ("add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr")
 _DIVISIONS = ("udiv", "urem", "sdiv", "srem")
-_CASTS = ("zext", "sext", "trunc", "ptrtoint", "inttoptr", "bitcast")
-_ZEROS = ("null", "false", "undef", "poison", "zeroinitializer")
-_EXPRESSIONS = ("getelementptr", *_CASTS, "add", "sub", "xor")
 _TRANSFERS = {"memcpy": "copy", "memmove": "move", "memset": "fill"}
 _SWAPPED = {"ugt": "ult", "uge": "ule", "sgt": "slt", "sge": "sle"}
 
 
 def read(text: str) -> Program:
-    reader = _ModuleReader(Module(text))
+    reader = ValueReader(Module(text))
     reader.need(JOB)
     while reader.pending:
         name = reader.pending.pop()
@@ -42,138 +37,8 @@ def read(text: str) -> Program:
     return reader.program
 
 
-def _width(kind: Type) -> int:
-    if kind.kind == "float":
-        raise Unsupported("floating point")
-    if kind.bits > WIDEST:
-        raise Unsupported(f"a value of {kind.bits} bits; the most is {WIDEST}")
-    return kind.bits
-
-
-def _address(array: Array) -> Op:
-    return Op("address", POINTER, arrays=frozenset([array]))
-
-
-class _ModuleReader:
-    def __init__(self, module: Module) -> None:
-        self.module, self.program = module, Program({}, [])
-        self.pending: list[str] = []
-        self._seen: set[str] = set(PORT_CALLS)
-        self._arrays: dict[str, Array] = {}
-
-    def need(self, name: str) -> None:
-        if name not in self._seen:
-            if name not in self.module.functions:
-                raise Unsupported(f"a use of {name}, which none of the files defines")
-            self._seen.add(name)
-            self.pending.append(name)
-
-    def symbol(self, name: str) -> Op:
-        if name not in self.module.globals:
-            self.need(name)
-            return Op("function", POINTER, callee=name)
-        if name not in self._arrays:
-            self._read_global(name)
-        return _address(self._arrays[name])
-
-    def _read_global(self, name: str) -> None:
-        text = self.module.globals[name]
-        if text.startswith("extern"):
-            raise Unsupported(f"a use of {name}, which none of the files defines")
-        tokens = Tokens(self.module, text)
-        while (word := tokens.take()) not in ("global", "constant"):
-            pass
-        kind = tokens.type()
-        align = re.search(r", align (\d+)[^\"]*$", text)
-        array = Array(short_name(name), kind.size, int(align[1]) if align else kind.align)
-        array.constant = word == "constant"
-        self._arrays[name] = array
-        self.program.globals.append(array)
-        if tokens.peek() != "undef" or array.constant:
-            content = bytearray(kind.size)
-            self._initialise(tokens, kind, array, content, 0)
-            array.content = bytes(content)
-
-    def _initialise(
-        self, tokens: Tokens, kind: Type, array: Array, content: bytearray, at: int
-    ) -> None:
-        if tokens.accept(*_ZEROS):
-            return
-        if tokens.peek().startswith('c"'):
-            content[at : at + kind.size] = unescape(tokens.take()[2:-1])
-        elif kind.kind in ("array", "struct"):
-            packed, index = tokens.accept("<"), 0
-            tokens.take()
-            while not tokens.accept("]", "}"):
-                offset = kind.member(index)[0]
-                self._initialise(tokens, tokens.type(), array, content, at + offset)
-                index += 1
-            if packed:
-                tokens.take()
-        else:
-            value = self.value(tokens, kind, Builder([], Place()), dict[str, Op]().__getitem__)
-            if value.kind == "const":
-                content[at : at + kind.size] = value.value.to_bytes(kind.size, "little")
-            elif value.kind in ("address", "function"):
-                array.pointers[at] = value
-            else:
-                raise Unsupported(f"the initial value of {array.name}")
-
-    def value(self, tokens: Tokens, kind: Type, build: Builder, local: Callable[[str], Op]) -> Op:
-        """The next value, after any attributes."""
-
-        def typed() -> Op:
-            return self.value(tokens, tokens.type(), build, local)
-
-        width = _width(kind)
-        while True:
-            word = tokens.peek()
-            if word[:1] == "%":
-                return local(tokens.take())
-            if word[:1] == "@":
-                return self.symbol(tokens.take()[1:])
-            if word.lstrip("-").isdigit():
-                return const(width, int(tokens.take()))
-            if tokens.accept(*_ZEROS, "true"):
-                return const(width, word == "true")
-            if tokens.accept("[", "{"):
-                whole, index = const(width, 0), 0
-                while not tokens.accept("]", "}"):
-                    part = build("shl", build.resize(typed(), width), 8 * kind.member(index)[0])
-                    whole, index = build("or", whole, part), index + 1
-                return whole
-            if tokens.accept(*_EXPRESSIONS):
-                while tokens.take() != "(":
-                    pass
-                if word == "getelementptr":
-                    result = element_address(tokens, build, typed)
-                elif word in _CASTS:
-                    result = build.resize(typed(), width)
-                else:
-                    result = build(word, typed(), typed())
-                tokens.skip_group()
-                return result
-            tokens.skip_word()
-
-
-def element_address(tokens: Tokens, build: Builder, typed: Callable[[], Op]) -> Op:
-    kind = Type("array", members=(tokens.type(),))
-    base, fixed = typed(), 0
-    while tokens.accept(",") and tokens.at_type():
-        index = build.resize(typed(), POINTER, sign=True)
-        if index.kind == "const":
-            offset, kind = kind.member(index.value)
-            fixed += offset
-        else:
-            kind = kind.members[0]
-            base = build("offset", base, build("mul", index, kind.size))
-    if base.kind == "address":
-        return Op("address", POINTER, value=base.value + fixed, arrays=base.arrays)
-    return build("offset", base, fixed) if fixed else base
-
-
 class _FunctionReader:
-    def __init__(self, owner: _ModuleReader, name: str) -> None:
+    def __init__(self, owner: ValueReader, name: str) -> None:
         self._owner, self._module = owner, owner.module
         self._header, body = self._module.functions[name]
         self._lines = re.sub(r"\n    (?=\S)|\n  (?=\])", " ", body).splitlines()
@@ -211,7 +76,7 @@ class _FunctionReader:
 
     def _read_header(self) -> None:
         tokens = Tokens(self._module, self._header)
-        self._function.width = _width(tokens.type())
+        self._function.width = width_of(tokens.type())
         tokens.take(), tokens.take()
         params, kinds = [], []
         while not tokens.accept(")"):
@@ -220,7 +85,7 @@ class _FunctionReader:
             kind = tokens.type()
             while tokens.peek()[:1] != "%":
                 tokens.skip_word()
-            params.append(self._define(tokens.take(), Op("param", _width(kind))))
+            params.append(self._define(tokens.take(), Op("param", width_of(kind))))
             kinds.append(f"{kind.kind}{kind.bits}")
         self._function.signature = f"{self._function.width}({','.join(kinds)})"
         self._start("the function's parameters")
@@ -311,8 +176,8 @@ class _FunctionReader:
             if disjoint:
                 return build.emit(Op("add", a.width, [a, b], disjoint=True))
             return build(_SWAPPED[opcode], b, a) if opcode in _SWAPPED else build(opcode, a, b)
-        if opcode in _CASTS:
-            return build.resize(typed(), _width(tokens.type()), opcode == "sext")
+        if opcode in CASTS:
+            return build.resize(typed(), width_of(tokens.type()), opcode == "sext")
         if opcode == "freeze":
             return typed()
         if opcode == "select":
@@ -320,7 +185,7 @@ class _FunctionReader:
         if opcode == "getelementptr":
             return element_address(tokens, build, typed)
         if opcode == "load":
-            width = _width(tokens.type())
+            width = width_of(tokens.type())
             loaded = Op("load", width + -width % 8, [typed(), const(1, 1)], align)
             return build.resize(build.emit(loaded), width)
         if opcode == "store":
@@ -354,11 +219,11 @@ class _FunctionReader:
             size *= count.value
         array = Array(f"{short_name(self._function.name)}.{name[1:]}", size, align)
         self._function.locals.append(array)
-        return _address(array)
+        return address_of(array)
 
     def _phi(self, tokens: Tokens) -> Op:
         kind, seen = tokens.type(), set()
-        param = Op("param", _width(kind), place=self._build.place)
+        param = Op("param", width_of(kind), place=self._build.place)
         while tokens.accept("["):
             early: list[Op] = []
             self._build.ops = early
@@ -386,7 +251,7 @@ class _FunctionReader:
         return build("or", rest, build("shl", build.resize(part, whole.width), low))
 
     def _call(self, tokens: Tokens, line: str) -> Op | None:
-        width, build = _width(tokens.type()), self._build
+        width, build = width_of(tokens.type()), self._build
         if tokens.accept("("):
             tokens.skip_group()
         target = tokens.take()

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from ...errors import InputError
 from ...schemes import Job, ParameterSet, Status, match_name
 from ...schemes.mldsa import SETS, form_name
 from .. import mldsa_attempts, rsp
@@ -192,11 +191,7 @@ def _draws(chosen: ParameterSet, seed: bytes) -> dict[str, bytes]:
 def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
     """pk starts with rho, which FIPS 204 alone derives from the seed together with k and l."""
     draft = False
-    for record in records:
-        try:
-            seed, pk, sk = record.hex("seed", SEED_BYTES), record.hex("pk"), record.hex("sk")
-        except InputError:
-            continue
+    for seed, pk, sk in rsp.readable(records, "pk", "sk"):
         for chosen in SETS:
             dimensions = bytes([chosen.symbols["k"], chosen.symbols["l"]] * is_fips(chosen))
             rho = hashlib.shake_256(_draws(chosen, seed)["seed"] + dimensions).digest(32)

@@ -9,11 +9,10 @@ from typing import Any
 
 from kyber_py import kyber, ml_kem
 
-from ...errors import InputError
 from ...schemes import Job, ParameterSet, Status
 from ...schemes.mlkem import SETS
-from .. import kem
-from ..drbg import SEED_BYTES, Drbg
+from .. import kem, rsp
+from ..drbg import Drbg
 from ..fields import Fields
 from ..model import (
     Step,
@@ -139,11 +138,7 @@ def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
     """Titles mislead, and the sizes are equal. But the keys show how the seed was expanded:
     pk ends with rho, which FIPS 203 alone derives from d and k, and sk ends with z."""
     draft = False
-    for record in records:
-        try:
-            seed, pk, sk = record.hex("seed", SEED_BYTES), record.hex("pk"), record.hex("sk")
-        except InputError:
-            continue
+    for seed, pk, sk in rsp.readable(records, "pk", "sk"):
         for chosen in SETS:
             if (len(pk), len(sk)) != (chosen.sizes["ek"], chosen.sizes["dk"]):
                 continue

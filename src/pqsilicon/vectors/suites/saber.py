@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from hashlib import shake_128
 from random import Random
 
-from ...errors import InputError
 from ...schemes import ParameterSet
 from ...schemes.saber import SETS
-from .. import kem
-from ..drbg import SEED_BYTES, Drbg
+from .. import kem, rsp
+from ..drbg import Drbg
 from ..fields import Fields
 from ..model import Step, Unsupported
 from ..saber_model import reference
@@ -39,11 +38,7 @@ def _draws(chosen: ParameterSet, seed: bytes) -> dict[str, bytes]:
 
 def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
     """By the keys' sizes, and because pk ends with the hash of the first draw."""
-    for record in records:
-        try:
-            seed, pk, sk = record.hex("seed", SEED_BYTES), record.hex("pk"), record.hex("sk")
-        except InputError:
-            continue
+    for seed, pk, sk in rsp.readable(records, "pk", "sk"):
         for chosen in SETS:
             fits = (len(pk), len(sk)) == (chosen.sizes["ek"], chosen.sizes["dk"])
             if fits and pk.endswith(shake_128(_draws(chosen, seed)["seed_a"]).digest(32)):

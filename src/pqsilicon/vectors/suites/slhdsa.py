@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from ... import progress
-from ...errors import InputError
 from ...schemes import Job, ParameterSet, Status
 from ...schemes.mldsa import form_name
 from ...schemes.slhdsa import SETS
+from .. import rsp
 from .. import slhdsa_reference as reference
 from ..drbg import SEED_BYTES, Drbg
 from ..fields import Fields
@@ -150,12 +150,7 @@ def _draws(chosen: ParameterSet, seed: bytes) -> dict[str, bytes]:
 def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
     """sk starts with the three seeds. SPHINCS+ and the SHA-2 sets have the same sizes, and differ
     in the root or in how R is made."""
-    for record in records:
-        try:
-            seed, sk = record.hex("seed", SEED_BYTES), record.hex("sk")
-            message, sm = record.hex("msg"), record.hex("sm")
-        except InputError:
-            continue
+    for seed, sk, message, sm in rsp.readable(records, "sk", "msg", "sm"):
         for chosen in SETS:
             draws = _draws(chosen, seed)
             seeds = b"".join(draws[name] for name in SEEDS)
