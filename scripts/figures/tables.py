@@ -7,7 +7,7 @@ from typing import Any
 from pqsilicon.schemes import known_sets
 from pqsilicon.study.peers import OUR_FLOW, Peer, peers_of
 
-from . import compiled, studies
+from . import assured, compiled, studies
 from .cells import NONE, Row, joined, means, table, whole
 from .measurements import DSA, KECCAK, SETS, bench, offload, synth
 
@@ -229,4 +229,8 @@ TABLES: dict[str, Callable[[], str]] = {
     "element-area": element_area,
     "element-cycles": element_cycles,
     "offload": offloading,
+    "proofs": assured.proofs,
+    "audits": assured.audits,
+    "strength": assured.strength,
+    "survivors": assured.survivors,
 }

@@ -49,6 +49,16 @@ def test_batches_on_a_memory_that_stalls_and_reorders(system):
             assert {r.element for r in results} == set(range(len(system.designs)))
 
 
+@pytest.mark.parametrize("system", [lambda: System.of(toy()), toy_cluster])
+def test_the_cycles_do_not_depend_on_the_data(system):
+    def cycles(text):
+        with Device(system(), stall=30) as device:
+            return [result.cycles for result in device.batch([invert(text), invert(text[:77])])]
+
+    texts = [bytes(300), b"\xff" * 300, random.Random(0).randbytes(300)]
+    assert cycles(texts[0]) == cycles(texts[1]) == cycles(texts[2]) != cycles(bytes(600))
+
+
 @pytest.mark.full
 def test_the_rings_counts_wrap_around():
     with Device(toy_cluster(), slots=8192, latency=1) as device:
