@@ -121,7 +121,7 @@ class _Hunt:
             for test in sorted((test for test in tests if mutant.file in test.files), key=promise):
                 name, passes = test.item.nodeid, notes[test.item.nodeid]["passes"]
                 if str(number) not in passes:
-                    passes[str(number)] = not test.failure(60 + 10 * round(test.seconds))
+                    passes[str(number)] = not test.failure(15 + 10 * test.seconds)
                 if not passes[str(number)]:
                     catches.update([(name, mutant.file), (name, mutant.folder)])
                     self.caught[mutant] = name

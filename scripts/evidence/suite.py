@@ -1,13 +1,15 @@
 """Runs the RTL's tests in this process, on simulators that are built from changed sources."""
 
+import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 from unittest.mock import patch
 
 import pytest
@@ -40,19 +42,22 @@ class Test:
         files = sorted(path for path in self.item.path.parent.iterdir() if path.is_file())
         return [p.read_bytes() for p in files if p == self.item.path or p.name[:5] != "test_"]
 
-    def failure(self, limit: int = 0) -> str | None:
-        """A test that outlasts `limit` seconds hangs, and so fails."""
-
-        def give_up(*_: object) -> NoReturn:
-            raise TimeoutError
-
-        signal.signal(signal.SIGALRM, give_up)
-        signal.alarm(limit)
+    def failure(self, limit: float = 3600) -> str | None:
+        """After `limit` seconds it counts as hung, and its simulator is killed."""
+        watchdog = threading.Timer(limit, _kill_children)
+        watchdog.start()
         try:
             reports = runtestprotocol(self.item, log=False)
         finally:
-            signal.alarm(0)
+            watchdog.cancel()
         return next((report.longreprtext or "failed" for report in reports if report.failed), None)
+
+
+def _kill_children() -> None:
+    for children in Path("/proc/self/task").glob("*/children"):
+        for child in children.read_text().split():
+            with suppress(ProcessLookupError):
+                os.kill(int(child), signal.SIGKILL)
 
 
 class Suite:

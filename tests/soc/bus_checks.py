@@ -114,7 +114,9 @@ async def verdicts(dut):
     for byte, status in ((0x42, Status.ACCEPT), (0x43, Status.REJECT)):
         bench.memory[IN] = byte
         assert await bench.run([(IN, 3)], [], op=2) == status
-        if not bench.cluster:
+        if bench.cluster:  # its status is the batch's, which a stored verdict does not spoil
+            assert await bench.read("STATUS") == Status.OK
+        else:
             assert await bench.read("STATUS") == status
             assert await bench.read("RETURN") == (status != Status.ACCEPT)
 
@@ -237,6 +239,22 @@ async def zeroize_at_any_moment_ends_the_job_and_leaves_no_data(dut):
         if count % 4 == 0:
             assert not tainted()
     assert seen == {Status.ZEROIZED, Status.OK}
+
+    # A zeroize that comes while the result is being stored waits for it, and is not lost.
+    bench.stall(0)
+    responses, slot = bench.slave.write_if.b_channel, bench.describe(*PLAIN)
+    await bench.launch(slot)
+    while not (dut.m_axi_awvalid.value and dut.m_axi_awaddr.value == bench.base + slot):
+        await with_timeout(RisingEdge(dut.m_axi_awvalid), 100, "us")
+        await ClockCycles(dut.aclk, 1)
+    responses.clear_pause_generator()
+    responses.pause = True
+    await bench.write("ZEROIZE", 1)
+    await ClockCycles(dut.aclk, 20)
+    responses.pause = False
+    await bench.finish()
+    await bench.wiped()
+    assert bench.result(slot)[0] == Status.OK and not tainted()
     await bench.check(*PLAIN)
 
 
