@@ -177,6 +177,17 @@ def test_signing(cores, random, cases, level):
         run_all(cores(design), cases)
 
 
+def test_a_count_that_falls_takes_no_more_hints(cores, random):
+    """The verdict does not show it, since a row that never reaches its count is malformed too."""
+    forger = Forger(SMALL.name, random)
+    indices = bytes([1, 2, 3, *range(4, forger.symbols["omega"] + 1)])
+    falling, level = (
+        cores("mldsa-verify").run(forger.case(REJECT, hint_bytes=indices + counts).job)
+        for counts in (b"\3\3\3\0", b"\3\3\3\3")
+    )
+    assert (falling.status, level.status, falling.cycles) == (REJECT, REJECT, level.cycles)
+
+
 @pytest.mark.parametrize("confirmed", [20, pytest.param(814, marks=pytest.mark.full)])
 def test_the_loop_gives_up_after_814_attempts(cores, random, confirmed):
     """A t0 at the ends of its range makes too many hints in nearly every attempt."""
