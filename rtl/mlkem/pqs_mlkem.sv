@@ -105,7 +105,7 @@ module pqs_mlkem
   logic [3:0] word_valid, word_ready, word_last;
   logic [63:0] word, store_word, hash_word;
   logic store_started, store_at_last, store_step, store_write, hash_write, seal, rejected;
-  logic hash_span_over;
+  logic hash_span_valid, hash_span_over;
   span_t hash_span;
   address_t hash_address;
 
@@ -115,7 +115,7 @@ module pqs_mlkem
       .wipe_write_i   (wipe_write),
       .wipe_read_i    (wipe_read),
       .wipe_addr_i    (wipe_addr),
-      .active_i       (op_valid[3:0]),
+      .active_i       ({op_valid[Unpack], op_valid[Send], hash_span_valid, op_valid[Store]}),
       .span_i         ({unpack_op.span, send_op.span, hash_span, store_op.span}),
       .done_i         ({op_done[Unpack], op_done[Send], hash_span_over, op_done[Store]}),
       .ready_i        (word_ready),
@@ -177,8 +177,10 @@ module pqs_mlkem
       .clk_i,
       .clear_i     (clear),
       .rank_i      (rank),
+      .op_valid_i  (op_valid[Hash]),
       .op_i        (hash_op),
       .op_done_o   (op_done[Hash]),
+      .span_valid_o(hash_span_valid),
       .span_o      (hash_span),
       .span_over_o (hash_span_over),
       .word_valid_i(word_valid[Hash]),

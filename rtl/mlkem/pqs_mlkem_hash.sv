@@ -19,8 +19,10 @@ module pqs_mlkem_hash
     input  logic        clk_i,
     input  logic        clear_i,
     input  rank_e       rank_i,
+    input  logic        op_valid_i,
     input  hash_op_t    op_i,
     output logic        op_done_o,
+    output logic        span_valid_o,
     output span_t       span_o,
     output logic        span_over_o,
     input  logic        word_valid_i,
@@ -41,8 +43,11 @@ module pqs_mlkem_hash
   logic betting_q, repeating_q;
   logic [3:0] bet_q;
 
-  assign op     = repeating_q ? '{HashXof, 1'b0, bet_q, cell_span(CellRho, 1)} : op_i;
-  assign span_o = op.span;
+  // A repeat must not wait for the next instruction: the dispatcher may be held up before that one,
+  // by a queue that waits for the entry.
+  assign op           = repeating_q ? '{HashXof, 1'b0, bet_q, cell_span(CellRho, 1)} : op_i;
+  assign span_valid_o = repeating_q || op_valid_i;
+  assign span_o       = op.span;
 
   mode_e mode;
   logic [15:0] suffix;

@@ -162,3 +162,25 @@ def test_matrices_that_need_more_than_three_blocks(core, unlucky):
         sent = assert_agrees(core, job(FIPS[0], "encaps", ek=keys["ek"]), stimulus).outputs
         assert_agrees(core, job(FIPS[0], "decaps:seed", d=d, c=sent["c"]), stimulus)
         assert_agrees(core, job(ROUND3[0], "encaps", ek=keys["ek"]), stimulus)
+
+
+def seeds_short_at_each_entry(name):
+    """For each entry of the set's matrix, a seed d with which it needs a fourth block."""
+    k = rank((FIPS * 2)[(FIPS + ROUND3).index(name)])
+    wanted, chance = set(itertools.product(range(k), repeat=2)), random.Random(name)
+    while wanted:
+        d = chance.randbytes(32)
+        rho = hashlib.sha3_512(d + bytes([k] if name in FIPS else [])).digest()[:32]
+        if short := {entry for entry in wanted if accepted_in_three_blocks(rho, *entry) < 256}:
+            wanted -= short
+            yield d
+
+
+@pytest.mark.parametrize("name", FIPS + ROUND3)
+def test_a_fourth_block_at_every_entry_of_every_job(core, name):
+    """After the last entry, the hash engine's next instruction may be far down the program."""
+    for d in seeds_short_at_each_entry(name):
+        keys = assert_agrees(core, job(name, "keygen", d=d)).outputs
+        c = assert_agrees(core, job(name, "encaps", ek=keys["ek"])).outputs["c"]
+        assert_agrees(core, job(name, "decaps", dk=keys["dk"], c=c))
+        assert_agrees(core, job(name, "decaps:seed", d=d, c=c))
