@@ -13,11 +13,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pqsilicon.tools.rtl import Rtl
+from pqsilicon.tools.rtl import Rtl, Source
 
 from .sources import FOLDERS, folder_of
 from .suite import Suite, Test
-from .syntax import is_logic, texts
+from .syntax import is_logic, texts, with_assignments_for_returns
 
 TARGET = 0.98
 _VARIABLE = "PQS_COVERAGE"
@@ -39,11 +39,18 @@ class Point(NamedTuple):
     way: str
 
 
+def _countable(source: Source) -> bytes:
+    """Verilator counts a `case` item at its end, which a `return` never reaches."""
+    name = source.path.name
+    ours = name in texts() and source.content == texts()[name].encode()
+    return with_assignments_for_returns(name).encode() if ours else source.content
+
+
 def _counting(rtl: Rtl) -> Rtl:
     """The top module writes the counts when it is destroyed, whatever program drives it."""
     top = re.compile(rf"\bmodule {rtl.top}\b.*?(?=\bendmodule\b)".encode(), re.DOTALL)
     sources = (
-        replace(source, content=top.sub(lambda m: m[0] + _WRITER.encode(), source.content))
+        replace(source, content=top.sub(lambda m: m[0] + _WRITER.encode(), _countable(source)))
         for source in rtl.sources
     )
     return replace(rtl, sources=tuple(sources))

@@ -139,6 +139,22 @@ def is_logic(file: str, line: int) -> bool:
     return not constant and _synthesised(text)[end] == text[end]
 
 
+def with_assignments_for_returns(file: str) -> str:
+    """The file with `NAME =` for each `return` that is a whole item of a function's last `case`."""
+    edits = []
+    for function in (
+        node for node in _declarations(file) if node.kind.name == "FunctionDeclaration"
+    ):
+        last = function.items[len(function.items) - 1]
+        for item in last.items if last.kind.name == "CaseStatement" else ():
+            if item.clause.kind.name == "ReturnStatement":
+                edits.append((_span(item.clause)[0], f"{_name(function)} ="))
+    text = texts()[file]
+    for start, new in sorted(edits, reverse=True):
+        text = text[:start] + new + text[start + len("return") :]
+    return text
+
+
 def mutants() -> list[Mutant]:
     """Every operator swapped, every negation dropped, and every condition negated."""
     return sorted(

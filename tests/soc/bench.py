@@ -17,6 +17,15 @@ SLOTS = 8
 BUFFERS = SLOTS * 1024
 
 
+class Memory(MemoryRegion):
+    writable_from = 0
+
+    async def write(self, address, data, **options):
+        if address < self.writable_from:
+            raise ValueError("read-only")
+        await super().write(address, data, **options)
+
+
 class Bench:
     """Memory lies at `base`, with the ring first. Every other address answers with an error."""
 
@@ -24,7 +33,7 @@ class Bench:
         self.dut, self.random = dut, random.Random(1)
         self.addr_width = len(dut.m_axi_araddr)
         self.base = 5 << self.addr_width - 3
-        self.space, self.memory = AddressSpace(2**self.addr_width), MemoryRegion(SIZE)
+        self.space, self.memory = AddressSpace(2**self.addr_width), Memory(SIZE)
         self.space.register_region(self.memory, self.base)
         self.memory[:SIZE] = self.random.randbytes(SIZE)
         dut.zeroize.value = dut.aresetn.value = 0

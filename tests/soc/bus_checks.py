@@ -109,6 +109,17 @@ async def a_descriptor_out_of_reach_shows_in_the_registers(dut):
 
 
 @cocotb.test()
+async def a_result_that_cannot_be_stored_shows_in_the_registers(dut):
+    bench = await ready(dut)
+    bench.memory.writable_from = BUFFERS
+    slot = bench.describe(*PLAIN)
+    await bench.launch(slot)
+    await bench.finish()
+    assert bench.result(slot) is None
+    assert await bench.read("RETURN") == await bench.read("STATUS") == Status.WRITE_ERROR
+
+
+@cocotb.test()
 async def verdicts(dut):
     bench = await ready(dut)
     for byte, status in ((0x42, Status.ACCEPT), (0x43, Status.REJECT)):

@@ -98,7 +98,7 @@ def test_a_10_mb_message_signs_and_verifies(cores, random):
 
 
 def half_bytes_for_secrets(seed):
-    """The most that one of ML-DSA-65's eleven secret polynomials reads from its hash."""
+    """What each of ML-DSA-65's eleven secret polynomials reads from its hash."""
     rho = hashlib.shake_256(seed + bytes([6, 5])).digest(96)[32:]
 
     def needed(counter):
@@ -106,7 +106,7 @@ def half_bytes_for_secrets(seed):
         halves = (half for byte in data for half in (byte & 15, byte >> 4))
         return [n for n, half in enumerate(halves, 1) if half < 9][255]
 
-    return max(map(needed, range(11)))
+    return list(map(needed, range(11)))
 
 
 # Two blocks are 544 half bytes. About one seed in 10,000 needs a third.
@@ -118,9 +118,17 @@ def half_bytes_for_secrets(seed):
 @pytest.mark.parametrize("design", SIGNERS)
 def test_secrets_that_end_on_a_block_edge_or_past_it(cores, random, design, seed, needs):
     seed = seed.to_bytes(32, "little")
-    assert half_bytes_for_secrets(seed) == needs
-    op = "sign:seed" if needs == 545 else "keygen"
-    random_case(random, "ML-DSA-65", op, seed=seed).check(cores(design))
+    assert max(half_bytes_for_secrets(seed)) == needs
+    random_case(random, "ML-DSA-65", "keygen", seed=seed).check(cores(design))
+
+
+@pytest.mark.parametrize("design", SIGNERS)
+def test_a_third_block_at_every_secret(cores, random, design):
+    seeds = 229770, 140579, 183884, 188120, 127478, 137753, 14708, 34997, 59669, 10063, 28918
+    for index, seed in enumerate(number.to_bytes(32, "little") for number in seeds):
+        assert half_bytes_for_secrets(seed)[index] > 544
+        for op in ("keygen", "sign:seed"):
+            random_case(random, "ML-DSA-65", op, seed=seed).check(cores(design))
 
 
 @pytest.mark.parametrize("design", ["mldsa-verify", pytest.param("mldsa-fast", marks=full)])
