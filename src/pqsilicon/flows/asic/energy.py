@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .cells import Floats, as_vector
 from .gates import Batch, Gates
-from .library import Floats, as_vector
 
 KINDS = ("internal", "switching", "clock", "memory")
 

@@ -15,7 +15,7 @@ from .. import yosys
 from ..elaborate import MEMORY, Array
 from ..netlist import Netlist
 from . import library
-from .library import CellType, Floats, Ints
+from .cells import CellType, Floats, Ints
 from .process import Macro, Process
 from .ram import macro_for
 

@@ -15,8 +15,8 @@ from ...design import Design
 from ...design.ports import Port, job_ports
 from ...sim import Simulator, build, simulator
 from ...tools import cache, install, process
+from .cells import Floats, Ints, sensitivity
 from .gates import Gates, Ram
-from .library import Floats, Ints, sensitivity
 
 _PROGRAM = "simulator"
 _FLAGS = ("-std=c++20", "-O2", "-static-libstdc++", "-static-libgcc")

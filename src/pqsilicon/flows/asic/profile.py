@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from .cells import Floats
 from .energy import spend
 from .gates import Gates
 from .gatesim import Activity
-from .library import Floats
 
 
 @dataclass

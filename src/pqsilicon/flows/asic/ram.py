@@ -12,8 +12,9 @@ import numpy as np
 from ...errors import InputError
 from ..elaborate import Array
 from . import library
+from .cells import Floats, Library
 from .liberty import parse
-from .library import Floats, Library, Reader
+from .library import Reader
 from .process import LibertyFile, Macro, Process, load_process, platforms
 
 SHALLOWEST = 32  # words in the shallowest of those models

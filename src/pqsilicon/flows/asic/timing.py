@@ -10,8 +10,8 @@ import numpy as np
 
 from ...errors import ToolError
 from ..reports import CriticalPath, PathStep
+from .cells import Floats, Ints
 from .gates import ONE, ZERO, Batch, Gates
-from .library import Floats, Ints
 
 
 @dataclass(frozen=True)
