@@ -8,6 +8,7 @@ import tempfile
 import time
 import tomllib
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -71,8 +72,12 @@ def counterexample(proof: Proof, broken: bool = False) -> Path | None:
     """None if every assertion holds for all time, or else the folder with the trace."""
     if not broken:
         return _solve(proof, proof.sources(), "prove")
-    # A failed induction has no trace from reset, so PDR looks for one.
-    return _solve(replace(proof, depth=None), edited(_shortened(proof), *proof.broken), "prove")
+    rtl = edited(_shortened(proof), *proof.broken)
+    if proof.depth:
+        with suppress(ToolError):
+            return _solve(proof, rtl, "prove")
+    # A failed step of the induction has no trace from reset, so PDR looks for one.
+    return _solve(replace(proof, depth=None), rtl, "prove")
 
 
 def unreached(proof: Proof) -> Path | None:
