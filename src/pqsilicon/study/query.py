@@ -116,7 +116,7 @@ def query(results: str | os.PathLike[str], question: str) -> QueryReport:
     sets = list(dict.fromkeys(entry.set for entry in ours))
     asked = _parse(question, sets, ours)
     if asked.set is None and len(sets) > 1:
-        raise InputError(f"the question names no set; the results have {', '.join(sets)}")
+        raise InputError(f"the question names no set; {results} has {', '.join(sets)}")
     chosen = asked.set or sets[0]
     fitting = [entry for entry in ours if entry.set == chosen and asked.admits(entry)]
     others = [
