@@ -1,4 +1,5 @@
-// The reduction in pqs_falcon_lane gives 9 x mod q, for every product x with |x| <= 2^31.
+// The reduction in pqs_falcon_lane gives 9 x mod q, for every product x that its register holds,
+// and at most 6,147 + |x| / 2^24 in magnitude, with the quotient rounded to the nearest.
 //
 // Each fold takes a multiple of q from 3 times its input, so two give 9 x. The multiplier is cut
 // out; that it multiplies is not proved.
@@ -27,18 +28,19 @@ module prove_falcon_reduce
     return (x - (k <<< 12)) * 36'sd3 - k;
   endfunction
 
-  wide_t product, folded, product_q, folded_q;
+  wide_t product, folded, product_q, folded_q, size, most_q;
 
   assign {product, folded} = {wide_t'(u_dut.product_q), wide_t'(u_dut.folded_q)};
+  assign size = product_q < 0 ? -product_q : product_q;
 
   always @(posedge clk_i) begin
     {filled_q, product_q, folded_q} <= {filled_q[1:0], 1'b1, product, folded};
-    assume (product <= 36'sd2 ** 31 && product >= -(36'sd2 ** 31));
+    most_q <= 36'sd6147 + (size + 36'sd2 ** 23 >>> 24);
     if (filled_q[2]) begin
       FirstFold : assert (folded == tripled_less(product_q, product_q >>> 12));
       SecondFold : assert (wide_t'(reduced) == tripled_less(folded_q, folded_q + 36'sd2048 >>> 12));
-      Small : assert (reduced <= 14'sd6275 && reduced >= -14'sd6275);
-      Negative : cover (reduced < -14'sd6144);
+      Small : assert (wide_t'(reduced) <= most_q && wide_t'(reduced) >= -most_q);
+      Negative : cover (wide_t'(reduced) == -most_q);
     end
   end
 

@@ -31,7 +31,8 @@ module lane_bench
 
   always_ff @(posedge clk_i) begin
     automatic longint added = longint'(sum) - us[4];
-    automatic longint most = 6147 + ((products[4] < 0 ? -products[4] : products[4]) >> 24);
+    automatic longint size = products[4] < 0 ? -products[4] : products[4];
+    automatic longint most = 6147 + ((size + (1 << 23)) >> 24);  // rounded to the nearest
     n <= rst_ni ? n + 1 : 0;
     u <= value_t'(int'($urandom) % 70000);
     v <= value_t'(signed'(n[24:8]));
