@@ -169,10 +169,6 @@ def bound_on_hints(random, level):
             yield signing_case(job, sk=sk)
 
 
-def honest_signing(random, level):
-    return (random_case(random, level, "sign") for _ in range(8))
-
-
 def run_all(core, cases):
     return [case.check(core, about=f"case {index}") for index, case in enumerate(cases)]
 
