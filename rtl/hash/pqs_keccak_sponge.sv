@@ -8,6 +8,9 @@
 //
 // The output comes through a 21-way multiplexer. An abort resets the control, the state and the
 // absorb buffer. clear_i, which is the platform's, also wipes the registers that only pass words on.
+//
+// The buffers come as a pair, because hashing a public key is on encapsulation's critical path and
+// needs the absorb buffer as much as sampling needs the squeeze buffer.
 module pqs_keccak_sponge
   import pqs_keccak_pkg::*;
   import pqs_hash_pkg::*;

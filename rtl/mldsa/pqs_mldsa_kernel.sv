@@ -10,6 +10,10 @@
 // contents until a wipe; deepest_ram() gives the words of the deepest. No message fills more than
 // 17 lanes of a block. A resident core with 8 or 16 butterflies also has pqs_mldsa_matrix, which
 // stands between the mover and the hash and writes A to the inbox.
+//
+// A resident core keeps A and the transformed key in RAM between signing attempts. With LOW_MEMORY,
+// each attempt makes A again a row at a time, transforms each part of the key when it needs it, and
+// makes y twice; the z that passes is computed once more for the port.
 module pqs_mldsa_kernel
   import pqs_kernel_pkg::*;
   import pqs_mldsa_pkg::*;

@@ -4,6 +4,9 @@
 // back when the entries that it has begun are made. The first of two has a sponge to itself, which
 // sees only public data. The mover must raise claim_i at least a cycle before its first word, and
 // hold it until its last `stop`.
+//
+// An entry of A takes five permutations, which bounds key generation and verification with 8
+// butterflies.
 module pqs_mldsa_matrix
   import pqs_wipe_pkg::*;
   import pqs_hash_pkg::*;

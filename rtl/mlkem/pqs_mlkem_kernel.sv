@@ -15,6 +15,11 @@
 // empty in a few cycles. Its RAMs, of 512 words at most or 1,024 with one lane, keep their contents
 // until a wipe. No message fills more than 17 lanes of a block. Sixteen lanes need a hash that
 // gives SHAKE128 96 bits at a time.
+//
+// Packing, unpacking and sending are separate engines: each is then a counter and a few gates, and
+// a new key is packed, hashed and sent at once. The inbox and the outbox each have one writer and
+// one reader, so the multipliers never wait for a port. The inbox is a ring, so the matrix is never
+// stored whole.
 module pqs_mlkem_kernel
   import pqs_hash_pkg::*;
   import pqs_job_pkg::*;

@@ -11,6 +11,9 @@
 //
 // An inverse and an addition read the inbox LATE cycles after their step. A forward transform must
 // not follow them within that time.
+//
+// Interleaving a polynomial's two parities, and not two polynomials, needs no second operand in
+// RAM.
 module pqs_mlkem_steps
   import pqs_mlkem_pkg::*;
 #(

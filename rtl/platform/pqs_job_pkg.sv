@@ -1,4 +1,6 @@
 // The command word and the status codes of the job interface (docs/job-interface.md).
+//
+// The command is one wide port, so that a later field needs no new port.
 package pqs_job_pkg;
 
   typedef struct packed {

@@ -13,6 +13,12 @@
 // writes them (now zero) to wipe_addr_o of each RAM on wipe_write_o, and reads any address on
 // wipe_read_o. Address 0 is written twice, because the registers are not yet clear in the first
 // cycle.
+//
+// The input register keeps a job's last word until the next beat or a wipe.
+//
+// Even an empty input is a packet, because AXI4-Stream does not let a source withdraw a beat. A
+// core that reads up to tlast in every job, good or bad, never takes one job's input for the
+// next's.
 module pqs_job_shell
   import pqs_job_pkg::*;
 #(

@@ -10,6 +10,10 @@
 //
 // Its registers are clear whenever no job runs, except for the last command. Its RAM, of 2048 * 64 /
 // DATAPATH lines, keeps its contents until a wipe. No message fills more than 17 lanes of a block.
+//
+// At rank l the three operations need l^2, l^2 + l and l^2 + 2l products. On top come the hashes
+// that lead to the first secret, loading it, and packing and hashing the last row. Key generation
+// also waits until most of the matrix has been hashed.
 module pqs_saber_kernel
   import pqs_job_pkg::*;
   import pqs_kernel_pkg::*;

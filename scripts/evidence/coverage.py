@@ -2,6 +2,9 @@
 
 A point is a block, or one way through an `if`, a `case` or a `?:`. It is covered once any instance
 in any design has reached it.
+
+Verilator counts a package's functions only in the simulators that dump their state, so some that
+run go uncounted. docs/data/evidence-cover.json lists what was not counted.
 """
 
 import os

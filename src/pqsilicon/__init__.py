@@ -1,8 +1,8 @@
 """Open post-quantum cryptography hardware, and the bench that proves it.
 
 The names below are the public surface, together with `pqsilicon.sim`, `pqsilicon.host` and
-`pqsilicon.hls`. See docs/cli.md. Each is imported when it is first used, so that the command line
-has taken charge of Ctrl-C before any slow import.
+`pqsilicon.hls`. See docs/python.md. Each is imported when it is first used, so that the command
+line has taken charge of Ctrl-C before any slow import.
 """
 
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""Software for the cores: their buses, the driver and key files. See docs/driver.md."""
+"""Software for the cores: their buses, the driver and key files. See docs/python.md."""
 
 from .accelerator import Accelerator
 from .build import build_simulator

@@ -1,4 +1,8 @@
-"""The syntax of Liberty files, and of the Boolean functions in them."""
+"""The syntax of Liberty files, and of the Boolean functions in them.
+
+The reader is our own because `liberty-parser` is under the GPL, and `lln-libparse` ends the process
+on an empty file and drops the cells after a stray brace.
+"""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,7 @@
-"""A process: its standard cells, the cells to avoid, and the user's RAM macros if any."""
+"""A process: its standard cells, the cells to avoid, and the user's RAM macros if any.
+
+Cells marked `dont_use`, latches, three-state cells and cells of over six inputs are never used.
+"""
 
 import os
 import re

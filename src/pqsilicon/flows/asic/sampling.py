@@ -1,4 +1,10 @@
-"""The activity of long jobs, from short windows in which the netlist runs beside the RTL."""
+"""The activity of long jobs, from short windows in which the netlist runs beside the RTL.
+
+At the start of a window the netlist takes over the RTL's registers and RAMs. It has to end the
+window with the same registers, but for 1% of their bits, since synthesis may replace power-up
+values that are never used. Registers are matched by name, which is why the mapping keeps the RTL's
+encoding of state machines.
+"""
 
 import math
 import shutil

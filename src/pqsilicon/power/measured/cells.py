@@ -1,4 +1,9 @@
-"""The number in a cell, with either decimal mark, thousands separators and a unit beside it."""
+"""The number in a cell, with either decimal mark, thousands separators and a unit beside it.
+
+`1,060` is refused unless another number shows which mark is the decimal one. So is `1.060` in a
+file with semicolons, or in a column that also has whole numbers. Elsewhere that is a decimal point,
+with a warning unless commas separate the columns.
+"""
 
 import re
 from collections.abc import Iterable

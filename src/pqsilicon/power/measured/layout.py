@@ -1,4 +1,8 @@
-"""Finding the table in a file: its delimiter, its header and its row of units."""
+"""Finding the table in a file: its delimiter, its header and its row of units.
+
+The tests have made-up files in the layouts of PicoScope, Tektronix, Rigol, Keysight, Siglent,
+LeCroy, Saleae, Rohde & Schwarz, WaveForms, Nordic PPK2 and Joulescope.
+"""
 
 import csv
 import re

@@ -1,4 +1,8 @@
-"""One trace: finding its runs by the trigger, and the power of those that have settled."""
+"""One trace: finding its runs by the trigger, and the power of those that have settled.
+
+With no unit, a time is taken as seconds and a supply or a shunt as volts, unless the samples would
+be 1 ms or more apart, the supply above 60 V, or the shunt's voltage above half of the supply.
+"""
 
 import re
 from collections.abc import Iterator
