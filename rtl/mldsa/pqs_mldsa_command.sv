@@ -4,7 +4,8 @@ module pqs_mldsa_command
   import pqs_mldsa_pkg::*;
 #(
     parameter bit SIGN = 1'b1,
-    parameter bit DILITHIUM = 1'b1
+    parameter bit DILITHIUM = 1'b1,
+    parameter bit RECALL = 1'b0
 ) (
     input  logic        clk_i,
     input  logic        wipe_i,
@@ -36,7 +37,7 @@ module pqs_mldsa_command
   assign known = (job.keygen || job.sign || verify) &&
       (job.dilithium || command_i.set_code inside {[1 : 3]}) &&
       {command_i.reserved, command_i.key_slot, command_i.out_len, command_i.flags[15:4]} == '0;
-  assign form_ok = !(verify && form.seed) &&
+  assign form_ok = !(verify && form.seed && !(RECALL && form.mu)) &&
       (plain || (!job.keygen && !job.dilithium && form[3:1] inside {3'b001, 3'b010, 3'b100}));
   assign lengths_ok = (command_i.msg_len == '0 || !(job.keygen || form.mu)) &&
       (command_i.ctx_len == '0 || !(job.keygen || form.mu || form.internal || job.dilithium));

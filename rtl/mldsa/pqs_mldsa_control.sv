@@ -17,7 +17,8 @@ module pqs_mldsa_control
     parameter bit LOW_MEMORY = 1'b0,
     parameter bit EARLY_EXIT = 1'b0,
     parameter bit EXPANDER = 1'b0,
-    parameter bit PACED = 1'b0
+    parameter bit PACED = 1'b0,
+    parameter bit RECALL = 1'b0
 ) (
     input  logic       clk_i,
     input  logic       run_i,
@@ -234,7 +235,7 @@ module pqs_mldsa_control
   // The instructions.
   logic [2:0] index;
   logic [9:0] addr;
-  logic from_stored_key, to_port, syncs, packet_goes_on, loads;
+  logic recalls, recalled, from_stored_key, to_port, syncs, packet_goes_on, loads;
   source_e source;
   size_e size;
   arith_e arith_op;
@@ -246,7 +247,9 @@ module pqs_mldsa_control
   assign arith_op        = arith_e'(now.op[2:0]);
   assign loads           = arith_op == Load;
   assign dst             = vector_e'(now.operand[7:4]);
-  assign from_stored_key = options.key_source && (LOW_MEMORY || job_i.form.seed);
+  assign recalls         = RECALL && job_i.form.seed && !job_i.keygen && !job_i.sign;
+  assign recalled        = recalls && size inside {Size32, Size64, SizeT1};
+  assign from_stored_key = recalled || (options.key_source && (LOW_MEMORY || job_i.form.seed));
   assign source          = from_stored_key ? FromRam : source_e'(now.operand[4:3]);
   assign syncs           = options.sync || (options.sync_last && last_turn);
   assign to_port         = options.signature || (options.public_key && job_i.keygen) ||
@@ -256,7 +259,7 @@ module pqs_mldsa_control
     if (source != FromInput) packet_goes_on = options.public_key && full_keygen;
     else if (size == SizeMessage || now.condition == IfMu) packet_goes_on = 1'b0;
     else if (size == SizeContext) packet_goes_on = has_message_i;
-    else packet_goes_on = has_context_i || has_message_i || job_i.form.mu;
+    else packet_goes_on = has_context_i || has_message_i || (job_i.form.mu && !recalls);
   end
 
   assign ops.move = '{

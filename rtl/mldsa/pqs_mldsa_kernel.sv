@@ -14,6 +14,10 @@
 // A resident core keeps A and the transformed key in RAM between signing attempts. With LOW_MEMORY,
 // each attempt makes A again a row at a time, transforms each part of the key when it needs it, and
 // makes y twice; the z that passes is computed once more for the port.
+//
+// RECALL lets a caller check a signature that the kernel has made. A verification with the flags
+// SEED and MU then takes the signature alone: pk is what the last key generation left in the byte
+// RAM, and mu what the last signing did.
 module pqs_mldsa_kernel
   import pqs_kernel_pkg::*;
   import pqs_mldsa_pkg::*;
@@ -25,7 +29,8 @@ module pqs_mldsa_kernel
     parameter bit DILITHIUM = 1'b1,
     parameter int unsigned MAX_ATTEMPTS = 821,
     parameter bit LOW_MEMORY = 1'b0,
-    parameter bit EARLY_EXIT = 1'b0
+    parameter bit EARLY_EXIT = 1'b0,
+    parameter bit RECALL = 1'b0
 ) (
     input  logic         clk_i,
     input  to_kernel_t   platform_i,
@@ -68,7 +73,8 @@ module pqs_mldsa_kernel
 
   pqs_mldsa_command #(
       .SIGN     (SIGN),
-      .DILITHIUM(DILITHIUM)
+      .DILITHIUM(DILITHIUM),
+      .RECALL   (RECALL)
   ) u_command (
       .clk_i,
       .wipe_i   (wipe.active),
@@ -86,7 +92,8 @@ module pqs_mldsa_kernel
       .LOW_MEMORY  (LOW_MEMORY),
       .EARLY_EXIT  (EARLY_EXIT),
       .EXPANDER    (Expanders != 0),
-      .PACED       (Expanders != 0)
+      .PACED       (Expanders != 0),
+      .RECALL      (RECALL)
   ) u_control (
       .clk_i,
       .run_i        (platform_i.run),

@@ -44,7 +44,7 @@ package pqs_mldsa_program_pkg;
   // Algorithm 8. t1 is unpacked while it is hashed, and the sampler checks z as it unpacks it.
   localparam Verify = {
     move(FromInput, Size32, ToRam | ToHash, AtRho),                     // 1, 6
-    move(FromInput, SizeT1, Rows | ToHash | EndsHash | ToSampler),
+    move(FromInput, SizeT1, Rows | ToHash | EndsHash | ToSampler, AtT1),
     sample(UnpackMinusT1, Rows),
     arith(W, Load, Rows),
     arith(W, Ntt, Rows | Again),
