@@ -76,7 +76,7 @@ def test_the_figures_hold_the_right_points(page):
     assert "large, ML-KEM-768, nangate45 (simulated and estimated): 600,000; 6" in tips(
         "pareto-ml-kem-768-nangate45"
     )
-    assert "Saber x4, Saber, Artix-7 board (published): 43,783; 7.62" in tips(
+    assert "Dang et al., x4, Saber, Artix-7 board (published): 43,783; 7.62" in tips(
         "energy-throughput-kem-encaps"
     )
     assert "small, ML-KEM-768, nangate45 (simulated and estimated): 2,272; 0.63" in tips(
@@ -108,7 +108,7 @@ def test_a_loss_is_listed_only_where_another_core_is_ahead():
         "Slice-time, million": ("large: 72", f"Guo and Li: {AT_LEAST}52.2"),
         f"All cycles, in their {AT_LEAST}3,225 slices": ("small: 27,000", "Guo and Li: 16,200"),
         "All cycles, in their 3,521 slices": ("small: 27,000", "Xing and Li: 24,290"),
-        "All cycles, in their 3,234 slices": ("small: 27,000", "Xing and Li (Vivado): 24,200"),
+        "All cycles, in their 3,234 slices": ("small: 27,000", "Xing and Li: 24,200"),
         "All cycles, in their 16,890 slices": ("small: 27,000", "HOPE-MLKEM: 16,507"),
     }
 

@@ -63,6 +63,19 @@ def test_the_shipped_studies_plan():
     assert sent == {3: 1184 + 1088}
 
 
+def test_a_design_is_left_out_with_its_reason(tmp_path):
+    text = """designs = [
+        { hls = "sphincs-256s", ops = "sign", left_out = "it takes hours" },
+        { design = "slhdsa", sets = "SLH-DSA-SHAKE-256s", targets = "sky130hd", left_out = "too" },
+    ]"""
+    report = run_sweep(study(tmp_path, text), tmp_path / "out")
+    assert (report.ok, report.planned) == (True, 0)
+    assert json.loads((tmp_path / "out" / "results.json").read_text())["left_out"] == {
+        "sphincs-256s-sign-baseline": "it takes hours",
+        "slhdsa, SLH-DSA-SHAKE-256s, sky130hd": "too",
+    }
+
+
 def test_each_design_takes_the_sets_that_it_has(tmp_path):
     text = """sets = ["kyber512", "shake128"]
         designs = ["keccak", "keccak", { design = "mlkem-fast", parameters.KYBER = [0, 1] }]"""

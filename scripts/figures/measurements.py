@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import tomllib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -19,9 +20,12 @@ from pqsilicon import hls, load_design, load_process
 from pqsilicon.cpu.boot import facts
 from pqsilicon.design import built_in
 from pqsilicon.flows.asic import OPEN_PROCESSES
+from pqsilicon.hls import catalogue
+from pqsilicon.hls.folder import PROFILE
 from pqsilicon.host.top import on_bus
 from pqsilicon.io.files import write_text
 from pqsilicon.run.remember import recipe_for
+from pqsilicon.study.compiled import Compilation
 from pqsilicon.study.sweep.plan import read_study
 from pqsilicon.study.sweep.results import SweepReport, open_store
 from pqsilicon.tools.cache import fingerprint
@@ -36,13 +40,19 @@ _OPTIONS.add_argument("design", nargs="?")
 _OPTIONS.add_argument("--param", action="append", default=[])
 _OPTIONS.add_argument("--bus", default="stream")
 _OPTIONS.add_argument("--target", default="xc7")
-for _option in ("--set", "--runs", "--soak"):
+_OPTIONS.add_argument("--variant", default="baseline")
+_OPTIONS.add_argument("--keccak", default="source")
+for _option in ("--set", "--runs", "--soak", "--op"):
     _OPTIONS.add_argument(_option)
 
 
 def _run(program: str, arguments: Sequence[str]) -> bytes:
     command = [sys.executable, "-m", program, *arguments]
     return subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout
+
+
+def _driver() -> str:
+    return of_files(ROOT / "driver", "*.[ch]", "linux/*")
 
 
 @dataclass(frozen=True)
@@ -74,9 +84,8 @@ class Command:
         design = on_bus(load_design(asked.design, values), bus)
         if asked.command == "synth":
             return fingerprint([self.line, design.rtl.identity, recipe(asked.target)])
-        driver = driven and of_files(ROOT / "driver", "*.[ch]", "linux/*")
         made_by = recipe_for(asked.command, [asked.set] if asked.set else design.sets)
-        return fingerprint([self.line, design.identity, made_by, driver])
+        return fingerprint([self.line, design.identity, made_by, driven and _driver()])
 
     def stale(self) -> Stale:
         if self.path.exists() and self.read()["measured"] == self.key():
@@ -86,9 +95,12 @@ class Command:
     def read(self) -> Any:
         return json.loads(self.path.read_text())
 
+    def arguments(self) -> list[str]:
+        return shlex.split(self.line)
+
     def run(self) -> None:
         key = self.key()
-        self.keep(key, json.loads(_run("pqsilicon", [*shlex.split(self.line), "--json"])))
+        self.keep(key, json.loads(_run("pqsilicon", [*self.arguments(), "--json"])))
 
     def keep(self, key: str, result: dict[str, Any]) -> None:
         kept = {"measured": key, "command": self.line, **result}
@@ -113,8 +125,52 @@ class Boot(Command):
         return fingerprint([same_chip.key(), of_files(ROOT / "examples" / "secure_boot", "*")])
 
 
+class Profile(Command):
+    """`hls SCHEME --op OP`: where its cycles go. The studies' compilation serves it too."""
+
+    @property
+    def compilation(self) -> Compilation:
+        asked = self.asked
+        return Compilation(asked.design, asked.op, asked.variant, asked.keccak)
+
+    @property
+    def name(self) -> str:
+        return f"hls-{self.compilation.name}"
+
+    def key(self) -> str:
+        return fingerprint([self.line, hls.identity()])
+
+    def run(self) -> None:
+        result = json.loads(self.compilation.manifest().with_name(PROFILE).read_text())
+        kept = {name: result[name] for name in ("schema", "kind", "name", "cycles", "tools")}
+        functions = {each["name"]: each["cycles"] for each in result["functions"]}
+        loops = Counter(each["function"] for each in result["loops"])
+        self.keep(self.key(), {**kept, "function_cycles": functions, "function_loops": loops})
+
+
+class CompiledOffload(Command):
+    """`offload` of a design that is named as in a study's results, and is compiled first."""
+
+    @property
+    def compilation(self) -> Compilation:
+        found = Compilation.of(self.asked.design)
+        assert found
+        return found
+
+    def key(self) -> str:
+        made_by = recipe_for("offload", [catalogue.find(self.compilation.scheme).set])
+        element = of_files(ROOT / "rtl" / "bus", "**/*.sv")
+        return fingerprint([self.line, hls.identity(), element, made_by, _driver()])
+
+    def arguments(self) -> list[str]:
+        kind, _, *options = shlex.split(self.line)
+        return [kind, str(self.compilation.manifest()), *options]
+
+
 class Study(Command):
     """`sweep FILE`. Each point has a key of its own, its id, and is measured only if that is new.
+
+    A point that any study has stored is not measured again.
 
     A compiled design's id takes compiling it. So the study's own key stands for those: it holds
     the compiler in place of the RTL. If a new compiler writes the same RTL, the points are kept.
@@ -158,13 +214,13 @@ class Study(Command):
 
     def run(self) -> None:
         out = ROOT / "results" / self.file.stem
-        if self.path.exists():
-            points = SweepReport.from_json(self.read()).points
-            with open_store(out, points, [self.path]) as store:
-                for point in points:
-                    store.keep(point)
+        stored = [each for each in listed("study") if each.path.exists()]
+        points = {p.id: p for each in stored for p in SweepReport.from_json(each.read()).points}
+        with open_store(out, points.values(), [each.path for each in stored]) as store:
+            for point in points.values():
+                store.keep(point)
         options = ["--out", str(out), "--jobs", "1", "--json"]
-        result = json.loads(_run("pqsilicon", [*shlex.split(self.line), *options]))
+        result = json.loads(_run("pqsilicon", [*self.arguments(), *options]))
         self.keep("", {**result, "reused": 0})
         self.keep(self.key(), {**result, "reused": 0})  # the key follows from the stored points
 
@@ -200,13 +256,20 @@ def commands() -> list[Command]:
     """Those that the files of evidence/ list under `figures`."""
     files = sorted(ROOT.glob("evidence/*.toml"))
     lines = (line for file in files for line in tomllib.loads(file.read_text()).get("figures", ()))
-    kinds: dict[str, type[Command]] = {"sweep": Study, "boot": Boot}
-    return [kinds.get(line.split()[0], Command)(line) for line in lines]
+    return list(map(command, lines))
+
+
+def command(line: str) -> Command:
+    kind, *words = line.split()
+    if kind == "offload" and Compilation.of(words[0]):
+        return CompiledOffload(line)
+    kinds: dict[str, type[Command]] = {"sweep": Study, "boot": Boot, "hls": Profile}
+    return kinds.get(kind, Command)(line)
 
 
 def measurements() -> list[Measurement]:
     """The figures first, then what stands behind them."""
-    order = ("synth", "bench", "study", "cpu", "boot", "offload", "audit", "soak")
+    order = ("synth", "bench", "hls", "study", "cpu", "boot", "offload", "audit", "soak")
     listed = sorted(commands(), key=lambda each: order.index(each.name.partition("-")[0]))
     return [*listed, *map(Evidence, KINDS)]
 

@@ -40,7 +40,7 @@ def _shipped_clocks() -> str:
 
 def outdated() -> dict[Path, str]:
     """The files that disagree with the stored results, each with its right text."""
-    pages = sorted((ROOT / "README.md", *ROOT.glob("docs/*.md")))
+    pages = sorted((ROOT / "README.md", *ROOT.glob("docs/**/*.md")))
     right = {path: _REGION.sub(_table, path.read_text()) for path in pages}
     right[clocks.SHIPPED] = _shipped_clocks()
     return {path: text for path, text in right.items() if text != path.read_text()}

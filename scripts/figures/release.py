@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from evidence.records import DATA
 from evidence.sources import ROOT
+from pqsilicon import PqsiliconError
 
 from . import pages
 from .measurements import Measurement, measurements
@@ -55,6 +56,9 @@ def _measure(each: Measurement) -> bool:
     except subprocess.CalledProcessError as failed:
         output = (failed.stdout + failed.stderr).decode(errors="replace")
         print(f"FAILED: {each.line}", *output.splitlines()[-30:], sep="\n  ", flush=True)
+        return False
+    except PqsiliconError as error:
+        print(f"FAILED: {each.line}", error, sep="\n  ", flush=True)
         return False
     print(f"Done in {time.monotonic() - start:.0f} s: {each.line}", flush=True)
     return True

@@ -11,13 +11,13 @@ from pqsilicon.rounding import figure
 from pqsilicon.schemes import known_sets
 from pqsilicon.schemes.peers import peers_of
 
-from . import assured, comparison, compiled, processor, studies
+from . import assured, comparison, papers, processor
 from .cells import NONE, Row, joined, means, table, whole
 from .measurements import Command, bench, benched, listed, routed_mhz, synth
 
 
 def offload() -> Any:
-    return listed("offload")[0].read()
+    return Command("offload mlkem-fast --set ML-KEM-768").read()
 
 
 def _matching(patterns: Sequence[str]) -> list[str]:
@@ -190,14 +190,7 @@ TABLES: dict[str, Callable[..., str]] = {
     "plain-area": plain_area,
     "cycles-by-set": cycles_by_set,
     "settings": settings,
-    "signature-study": studies.signatures,
-    "hls-variants": compiled.by_variant,
-    "hls-others": compiled.others,
-    "hls-cells": compiled.in_cells,
-    "kem-energy": compiled.kem_energy,
-    "lanes": studies.lanes,
-    "saber-study": studies.saber_study,
-    "saber-blocks": studies.saber_blocks,
+    **papers.TABLES,
     "element-area": element_area,
     "port-area": port_area,
     "element-cycles": element_cycles,

@@ -70,6 +70,8 @@ def _show_sweep(report: SweepReport, out: Path) -> None:
     for point in report.points:
         if point.status != "ok":
             line(f"{point.status.upper()} {point}: {point.error}", "red")
+    for name, reason in report.left_out.items():
+        line(f"Left out: {name}: {reason}")
     failed = len(report.points) - len(passed)
     line(
         f"{len(passed):,} passed, {report.reused:,} of them in an earlier run; {failed:,} failed",

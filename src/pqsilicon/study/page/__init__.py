@@ -85,6 +85,7 @@ def write_report(
         planned=len(points) + unfinished,
         unfinished=unfinished,
         failed=failed,
+        left_out={name: why for sweep in sweeps for name, why in sweep.left_out.items()},
         departures=_departures(points),
         sections=sections,
         slice_formula=SLICE_FORMULA,

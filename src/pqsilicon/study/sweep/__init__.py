@@ -10,7 +10,7 @@ from pathlib import Path
 from ... import progress
 from ...run.cases import at_least_one
 from . import pools
-from .plan import read_study, study_files
+from .plan import left_out, read_study, study_files
 from .point import Point, Task
 from .results import SweepReport, open_store, read_results
 
@@ -29,6 +29,7 @@ def run_sweep(
     """Measure the points that `out` does not hold yet, `jobs` at a time or on a Dask cluster."""
     at_least_one("the number of jobs", jobs)
     title, tasks = read_study(Path(study))
+    reasons = left_out(Path(study))
     designs = {id(task.design): task.design for task in tasks}.values()
     inputs = {*study_files(Path(study)), *(file for design in designs for file in design.files)}
     with open_store(Path(out), (task.blank for task in tasks), inputs) as store:
@@ -37,7 +38,9 @@ def run_sweep(
 
         def publish() -> SweepReport:
             ended, reused = list(filter(None, points.values())), len(tasks) - len(waiting)
-            report = SweepReport(title=title, planned=len(tasks), reused=reused, points=ended)
+            report = SweepReport(
+                title=title, planned=len(tasks), reused=reused, points=ended, left_out=reasons
+            )
             store.publish(report)
             return report
 

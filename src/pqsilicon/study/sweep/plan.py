@@ -19,6 +19,7 @@ from ...io.files import read_bytes
 from ...io.tomlfile import Table, error_at, read_model
 from ...model import match_name
 from ...tools import cache
+from ..compiled import Compilation
 from .point import Settings, Task
 
 FORMAT = 1
@@ -46,6 +47,7 @@ class _Entry(Table):
     parameters: dict[str, Annotated[list[int], Field(min_length=1), _ONE_OR_MORE]] = {}
     sets: Names | None = None
     targets: Names | None = None
+    left_out: Annotated[str, Field(min_length=1)] | None = None
 
 
 class _Process(Table):
@@ -79,6 +81,20 @@ def read_study(path: Path, compiled: bool = True) -> tuple[str, list[Task]]:
     return _Planner(path, study).plan()
 
 
+def left_out(path: Path) -> dict[str, str]:
+    """The designs that a study names and does not measure, each with its reason."""
+
+    def names(entry: _Entry) -> list[str]:
+        values = (f"{name}={','.join(map(str, each))}" for name, each in entry.parameters.items())
+        own = ", ".join([" ".join([entry.design or "", *values]), *(entry.sets or ())])
+        targets = [f", {target}" for target in entry.targets or ()] or [""]
+        designs = [each.name for each in _compilations(entry)] or [own]
+        return [design + target for design in designs for target in targets]
+
+    entries = read_model(path, _Study, "a study", FORMAT).designs
+    return {name: entry.left_out for entry in entries if entry.left_out for name in names(entry)}
+
+
 def study_files(path: Path) -> list[Path]:
     """The study, and the files of its processes."""
     processes = read_model(path, _Study, "a study", FORMAT).processes.values()
@@ -90,13 +106,13 @@ def _beside(study: Path, name: str) -> Path:
     return study.parent / name.replace("\\", "/")
 
 
-def _compilations(entry: _Entry) -> list[tuple[str, str, hls.Options]]:
+def _compilations(entry: _Entry) -> list[Compilation]:
     if entry.hls is None:
         return []
     scheme = catalogue.find(entry.hls)
     ops = map(scheme.operation, entry.ops or scheme.operations)
     choices = itertools.product(ops, entry.variants, entry.keccak)
-    return [(scheme.name, op, hls.Options(variant, keccak)) for op, variant, keccak in choices]
+    return [Compilation(scheme.name, *each) for each in choices]
 
 
 class _Planner:
@@ -110,6 +126,8 @@ class _Planner:
         for index, entry in enumerate(study.designs):
             self._check(index, entry)
         for index, entry in enumerate(study.designs):
+            if entry.left_out:
+                continue
             limit, runs = entry.limit or study.limit, entry.runs or study.runs
             sample = study.sample if entry.sample is None else entry.sample
             settings = Settings(limit, runs, study.power, study.mhz, study.time_limit, sample)
@@ -148,11 +166,12 @@ class _Planner:
             others = ("parameters", "sets") if entry.hls else ("ops", "variants", "keccak")
             for key in entry.model_fields_set.intersection(others):
                 raise InputError(f"{key} does not go with {'hls' if entry.hls else 'design'}")
-            _compilations(entry)
+            for each in _compilations(entry):
+                hls.Options(each.variant, each.keccak)
 
     def _designs(self, index: int, entry: _Entry) -> Iterator[Design]:
         if entry.design is None:
-            yield from (load_design(hls.cached_manifest(*each)) for each in _compilations(entry))
+            yield from (load_design(each.manifest()) for each in _compilations(entry))
             return
         known = entry.design.lower() in built_in()
         source = entry.design if known else self._file(entry.design)

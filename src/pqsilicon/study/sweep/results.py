@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import filelock
@@ -26,13 +26,14 @@ _MOST_VALUES = 20_000_000  # enough for the largest study
 @dataclass(frozen=True, kw_only=True)
 class SweepReport(Report):
     """`points` holds those of the `planned` points that have ended, of which `reused` ended in an
-    earlier run."""
+    earlier run. `left_out` has the study's reason for each design that it does not measure."""
 
     kind: str = "sweep"
     title: str
     planned: int
     reused: int = 0
     points: list[Point]
+    left_out: dict[str, str] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:

@@ -1,0 +1,140 @@
+"""The studies' stored points and the papers' own figures, as the papers' pages look them up."""
+
+import math
+import tomllib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pqsilicon.rounding import figure
+from pqsilicon.study.compiled import Compilation
+from pqsilicon.study.page.entries import published_rows
+from pqsilicon.study.sweep.plan import left_out
+
+from ..cells import Row, table, whole
+from ..measurements import Profile, Study, listed
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text())
+AREA_HEADER = ("LUT", "FF", "DSP", "BRAM36")
+CELLS = "nangate45"
+
+
+class NotRun(Exception):
+    """No result is stored for something that a figure needs."""
+
+
+def those_run(look_up: Callable[[T], R], keys: Iterable[T]) -> list[R]:
+    """What is found for each key that has results. NotRun if none has."""
+    found = []
+    for key in keys:
+        try:
+            found.append(look_up(key))
+        except NotRun:
+            continue
+    if not found:
+        raise NotRun
+    return found
+
+
+class Points:
+    """Of all the studies, so that a table does not care which of them holds a point."""
+
+    def __init__(self) -> None:
+        studies = [each for each in listed("study") if isinstance(each, Study)]
+        self.all = [p for each in studies if each.path.exists() for p in each.read()["points"]]
+        self._files = [each.file for each in studies]
+        self._notes: list[str] = []
+
+    def find(self, design: str, target: str, set_name: str = "", **values: int) -> Any:
+        for point in self.all:
+            same = (point["design"], point["target"]) == (design, target)
+            if (
+                same
+                and set_name in ("", point["set"])
+                and point["parameters"].items() >= values.items()
+            ):
+                return point
+        raise NotRun(design)
+
+    def compiled(self, *what: str, target: str = "xc7") -> Any:
+        """By the fields of a Compilation."""
+        return self.find(Compilation(*what).name, target)
+
+    def cells(self, what: Compilation, target: str, show: Callable[[Any], Row], count: int) -> Row:
+        """What `show` makes of a point, or that many cells which say why there is none. The first
+        is the point's cycles, which the compiler's profile can stand in for."""
+        try:
+            return show(self.find(what.name, target))
+        except NotRun:
+            reasons = {name: why for file in self._files for name, why in left_out(file).items()}
+        first = "not run"
+        if reason := reasons.get(what.name) or reasons.get(f"{what.name}, {target}"):
+            self._notes.append(f"`{what.name}` is left out: {reason}")
+            modelled = (f"{whole(each['cycles'])}, modelled" for each in profiles(what))
+            first = next(modelled, "left out")
+        return [first, *[""] * (count - 1)]
+
+    def table(self, header: Row, rows: Iterable[Row]) -> str:
+        """With the reasons for what `cells` found left out."""
+        return "\n\n".join([table(header, list(rows)), *self._notes])
+
+
+def profiles(what: Compilation) -> list[Any]:
+    """Its stored profile, or none."""
+    found = (each for each in listed("hls") if isinstance(each, Profile))
+    return [each.read() for each in found if each.compilation == what and each.path.exists()]
+
+
+def rows_of(source: str) -> list[dict[str, str]]:
+    return [row for row in published_rows() if row["source"] == source]
+
+
+def cycles(point: Any) -> float:
+    """Of a compiled design, whose name says which operation it has."""
+    what = Compilation.of(point["design"])
+    assert what
+    return float(point["cycles"][what.op])
+
+
+def lut(point: Any) -> float:
+    return float(point["area"]["lut"])
+
+
+def all_cycles(point: Any) -> float:
+    return float(sum(point["cycles"][op] for op in point["operations"]))
+
+
+def all_energy(point: Any) -> float:
+    return float(sum(point["power"][op]["energy_uj"] for op in point["operations"]))
+
+
+def area(counts: Any) -> Row:
+    return [
+        *(whole(float(counts[n])) for n in ("lut", "ff", "dsp")),
+        f"{float(counts['bram36']):g}",
+    ]
+
+
+def energy(point: Any, op: str) -> str:
+    power = point["power"][op]
+    error = math.ceil(1000 * power.get("sampling_error", 0)) / 10
+    return figure(power["energy_uj"]) + f" ± {error}%" * bool(error)
+
+
+def logic_gates(point: Any) -> float:
+    size = point["area"]
+    return float(size["gate_equivalents"] * (1 - size["memory_area_um2"] / size["area_um2"]))
+
+
+CELLS_HEADER = ("mm²", "MHz", "µs", "mW", "µJ")
+
+
+def in_cells(point: Any) -> Row:
+    """Under CELLS_HEADER, for the main operations added up."""
+    spent, microseconds = all_energy(point), all_cycles(point) / point["mhz"]
+    size = f"{point['area']['area_um2'] / 1e6:.3f}"
+    milliwatts = whole(1000 * spent / microseconds)
+    return [size, whole(point["mhz"]), f"{microseconds:.2f}", milliwatts, f"{spent:.2f}"]
