@@ -22,6 +22,7 @@ CORES = ROOT / "tests" / "cores"
 TOY = CORES / "toy.toml"
 NTT = ROOT / "examples" / "own-core" / "ntt.toml"
 VAULT = CORES / "vault.toml"
+SLOTS = CORES / "slots.toml"
 FAULTS = {
     name: int(value)
     for name, value in re.findall(r"(\w+) = (\d+);", (CORES / "toy_faults.svh").read_text())

@@ -6,7 +6,7 @@ from random import Random
 
 from pqsilicon.design import command_word
 from pqsilicon.design.model import COMMAND_FIELDS
-from pqsilicon.sim import Beat, Packet, Simulator, Status, Stimulus
+from pqsilicon.sim import Beat, KeyFlag, Packet, Simulator, Status, Stimulus
 from rtl import samples
 from rtl.samples import SLOW
 
@@ -123,6 +123,13 @@ def _listed(design):
             yield one, sum(mask for mask in map(_field, COMMAND_FIELDS) if (one ^ other) & mask)
 
 
+def _keyed(design, command):
+    """Whether it may be a command of the key slots, which the core's own tests go through."""
+    slot = (command & _field("key_slot")) >> COMMAND_FIELDS["key_slot"][0]
+    flagged = command & command_word(flags=sum(KeyFlag))
+    return design.key_slots and (0 < slot <= design.key_slots or flagged)
+
+
 def commands(core):
     """With an empty packet a listed command ends as too short. Any command one bit from a listed
     one is bad, and so is any other mix of small codes and lengths."""
@@ -135,15 +142,17 @@ def commands(core):
     flags = range(max(2, 1 << max((c & _field("flags")) >> 16 for c in listed).bit_length()))
     sizes = {0, command_word(msg_len=1 << 31), command_word(ctx_len=1)}
     sizes |= {command & ~codes for command in listed}
+    set_codes = {*range(9), *((command & _field("set")) >> 8 for command in listed)}
     tried = {
         command_word(op=op, set=code, flags=flag) | size
-        for op, code, flag, size in itertools.product(range(9), range(9), flags, sizes)
+        for op, code, flag, size in itertools.product(range(9), set_codes, flags, sizes)
     }
     tried |= {command ^ 1 << bit for command in listed for bit in range(128)} | {2**128 - 1}
     legal = {(command & ~free, free) for command, free in listed.items()}
     masks, whole = set(listed.values()), (1 << core.design.stream_width // 8) - 1
     for n, command in enumerate(sorted(tried)):
-        if not any((command & ~free, free) in legal for free in masks):
+        known = any((command & ~free, free) in legal for free in masks)
+        if not known and not _keyed(core.design, command):
             beats = [(n, whole, False)] * (n % 3) + [(0, 0, True)]
             refuses(core, command, beats, Status.BAD_COMMAND, n)
 

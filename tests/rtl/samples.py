@@ -33,10 +33,13 @@ def lengths(chosen, free=_ODD_LENGTH):
 
 def floor(design, name, op):
     """The fewest cycles of an operation, or of the one that it is a form of."""
-    chosen, names = design.sets[name], next(iter(design.layouts[name].values())).names
+    chosen, layout = design.sets[name], next(iter(design.layouts[name].values()))
     work = chosen.operations[op].work or chosen.operations[op.partition(":")[0]].work
-    names = {**names, **{key: evaluate(work[key], names, lengths(chosen)) for key in work}}
-    floors = design.floors.values() if work else ()
+    names = {
+        **layout.names,
+        **{key: evaluate(work[key], layout.names, lengths(chosen)) for key in work},
+    }
+    floors = layout.floors.values() if work else ()
     return max((evaluate(expr, names, lengths(chosen)) for expr in floors), default=0)
 
 

@@ -132,6 +132,10 @@ def kat(
         Path | None, typer.Option(metavar="FILE", help="Write the core's answers to a prompt.")
     ] = None,
     device: Annotated[Path | None, typer.Option(metavar="PATH", help=DEVICE_HELP)] = None,
+    slot: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Use each key whose seed is known from this key slot."),
+    ] = None,
     param: Params = None,
     wave: Wave = None,
     as_json: Json = False,
@@ -149,6 +153,7 @@ def kat(
         respond=respond,
         wave=wave,
         device=device,
+        slot=slot,
     )
     _finish(report, as_json, show.kat)
 
@@ -159,12 +164,16 @@ def bench(
     set_name: Set = None,
     runs: Annotated[int | None, typer.Option(metavar="N", help="Runs of each operation.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Of the random inputs.")] = 0,
+    slot: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Use this key slot, for signing's further runs too."),
+    ] = None,
     param: Params = None,
     wave: Wave = None,
     as_json: Json = False,
 ) -> None:
     """Count cycles over random inputs, and show how busy each engine was."""
-    report = run_bench(_load(design, param), set_name, runs=runs, seed=seed, wave=wave)
+    report = run_bench(_load(design, param), set_name, runs=runs, seed=seed, wave=wave, slot=slot)
     _finish(report, as_json, show.bench)
 
 

@@ -52,6 +52,8 @@ def designs(summaries: Sequence[Mapping[str, Any]]) -> None:
         line(f"{design['name']}: {design['description']}", "bold")
         line(f"  sets        {', '.join(design['sets'])}")
         line(f"  operations  {', '.join(design['operations'])}")
+        if design["key_slots"]:
+            line(f"  key slots   {design['key_slots']}")
         for name, parameter in design["parameters"].items():
             values = f" ({', '.join(map(str, parameter['values']))})" if parameter["values"] else ""
             line(f"  parameter   {name}={parameter['default']}{values}: {parameter['description']}")
@@ -71,6 +73,9 @@ def kat(report: KatReport) -> None:
             line(f"    {count:,} skipped: {reason}", "dim")
         if source.note:
             line(f"    {source.note}", "yellow")
+    if report.slot:
+        text = f"  {report.slot_jobs:,} jobs made or used a key in slot {report.slot}"
+        line(text, "" if report.slot_jobs else "yellow")
     _failures(report.failures)
     line(_counts(report, ("passed", "failed", "skipped")), "green" if report.ok else "bold red")
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
@@ -14,6 +14,8 @@ from ..io.tomlfile import Place, Table, error_at, first_fault, read_table
 from ..tools.rtl import IDENTIFIER
 
 FORMAT = 1
+
+_TAKEN = ("operations", "floors", "cycle_limit")  # by a scheme, from the manifest that it extends
 
 _STEP = rf"{IDENTIFIER}(\[[0-9]+\])*"
 _PATTERNS = {
@@ -79,6 +81,26 @@ class OperationEntry(Form):
     forms: dict[Label, Form] = {}
 
 
+Sets = Annotated[dict[Label, Annotated[SetEntry, _short_for("code")]], Field(min_length=1)]
+Operations = Annotated[dict[Label, OperationEntry], Field(min_length=1)]
+
+
+class SchemeEntry(Table):
+    """Sets that share their operations. With no `cycle_limit`, it has the design's."""
+
+    sets: Sets
+    operations: Operations
+    cycle_limit: Expression | None = None
+    floors: dict[Label, Expression] = {}
+    constants: dict[Identifier, Value] = {}
+
+
+class PortEntry(Table):
+    direction: Literal["input", "output"]
+    bits: Expression = 1
+    tie: Annotated[int, Field(ge=0)] = 0
+
+
 class OwnOperation(Table):
     inputs: list[Identifier]
     outputs: list[Identifier] = []
@@ -121,8 +143,11 @@ class Manifest(Table):
     default_set: str | None = None
     parameters: dict[Identifier, Parameter] = {}
     scheme: OwnScheme | None = None
-    sets: Annotated[dict[Label, Annotated[SetEntry, _short_for("code")]], Field(min_length=1)]
-    operations: Annotated[dict[Label, OperationEntry], Field(min_length=1)]
+    sets: Sets = {}
+    operations: Operations = {}
+    schemes: dict[Label, SchemeEntry] = {}
+    ports: dict[Identifier, PortEntry] = {}
+    key_slots: Expression = 0
     probes: dict[Label, Annotated[str, Field(pattern=_SIGNAL)]] = {}
     floors: dict[Label, Expression] = {}
 
@@ -165,7 +190,21 @@ class Origin:
 
 def read(path: Path, built_in: dict[str, Path]) -> tuple[Manifest, Origin]:
     """Read the manifest at `path`. It may extend a file, or a design of `built_in`."""
-    layers: list[tuple[Path, dict[str, Any]]] = []
+    merged, layers = _read_chain(path, built_in)
+    schemes = merged.get("schemes")
+    for name, entry in schemes.items() if isinstance(schemes, dict) else ():
+        if isinstance(entry, dict) and "extends" in entry:
+            whole = _extended_scheme(name, entry, layers, built_in)
+            merged["schemes"] = {**merged["schemes"], name: whole}
+    origin = Origin(tuple(layers))
+    return _validated(merged, origin), origin
+
+
+_Layers = list[tuple[Path, dict[str, Any]]]
+
+
+def _read_chain(path: Path, built_in: dict[str, Path]) -> tuple[dict[str, Any], _Layers]:
+    layers: _Layers = []
     while True:
         table = read_table(path, "a manifest", FORMAT)
         base = table.pop("extends", None)
@@ -174,22 +213,53 @@ def read(path: Path, built_in: dict[str, Path]) -> tuple[Manifest, Origin]:
         layers.append((path, table))
         if base is None:
             break
-        if not isinstance(base, str):
-            raise InputError(f"{path}: extends: should be a path or a design's name, in quotes")
-        parent = built_in.get(base) or path.parent / base.replace("\\", "/")
-        if not os.path.isfile(parent):  # noqa: PTH113 - this one takes any string
-            raise InputError(f"{path}: extends: there is no file {parent}")
+        parent = _find_base(path, ["extends"], base, built_in)
         if any(parent.samefile(seen) for seen, _ in layers):
             raise InputError(f"{path}: extends: {parent} leads back to this file")
         path = parent
     merged: dict[str, Any] = {}
     for _, table in reversed(layers):
         merged = _merge(merged, table)
-    origin = Origin(tuple(layers))
+    return merged, layers
+
+
+def _find_base(path: Path, place: Place, base: object, built_in: dict[str, Path]) -> Path:
+    if not isinstance(base, str):
+        raise error_at(path, place, "should be a path or a design's name, in quotes")
+    parent = built_in.get(base) or path.parent / base.replace("\\", "/")
+    if not os.path.isfile(parent):  # noqa: PTH113 - this one takes any string
+        raise error_at(path, place, f"there is no file {parent}")
+    return parent
+
+
+def _extended_scheme(
+    name: str, entry: dict[str, Any], layers: _Layers, built_in: dict[str, Path]
+) -> dict[str, Any]:
+    """The scheme's table over what it takes from another manifest, whose files join `layers`."""
+    place = ["schemes", name, "extends"]
+    holder = Origin(tuple(layers)).file_of(place)
+    path = _find_base(holder, place, entry["extends"], built_in)
+    table, chain = _read_chain(path, built_in)
+    if "schemes" in table:
+        raise error_at(holder, place, f"{path} should hold one scheme, and has [schemes]")
+    base = _validated(table, Origin(tuple(chain)))
+    taken = {key: table.get(key, getattr(base, key)) for key in _TAKEN}
+    taken["constants"] = {key: parameter.default for key, parameter in base.parameters.items()}
+    for file, own in chain:
+        layers.append((file, {"schemes": {name: {key: own[key] for key in _TAKEN if key in own}}}))
+    return _merge(taken, {key: value for key, value in entry.items() if key != "extends"})
+
+
+def _validated(table: dict[str, Any], origin: Origin) -> Manifest:
     try:
-        return Manifest.model_validate(merged), origin
+        manifest = Manifest.model_validate(table)
     except ValidationError as invalid:
         raise origin.error(*first_fault(invalid, "a manifest", _PATTERNS)) from None
+    if manifest.sets or manifest.operations or not manifest.schemes:
+        for key in ("sets", "operations"):
+            if key not in table:
+                raise origin.error([key], "it is missing")
+    return manifest
 
 
 def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """A design with its parameters fixed, and how it lays a job out on the job interface."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..model import Job, Operation, ParameterSet, match_name
+from ..model import Job, KeyFlag, Operation, ParameterSet, match_name
 from ..model.expr import Expr, ExprError, evaluate
+from ..model.roles import Role, roles
 from ..tools.rtl import Rtl
 from .manifest import Parameter, Segment
+from .ports import Port
 
 # The lowest bit and the width of each field of the command.
 COMMAND_FIELDS = {
@@ -22,6 +24,8 @@ COMMAND_FIELDS = {
     "key_slot": (104, 8),
     "reserved": (112, 16),
 }
+
+_PRIVATE = {KeyFlag.PRIVATE_RANDOM: Role.RANDOM, KeyFlag.PRIVATE_SECRET: Role.SHARED_SECRET}
 
 
 def command_word(**fields: int) -> int:
@@ -65,6 +69,20 @@ class Layout:
     input: Sequence[Segment]
     output: Sequence[Segment]
     cycle_limit: Expr
+    floors: Mapping[str, Expr] = field(default_factory=dict)
+
+    def without(self, *fields: str) -> "Layout":
+        """With those fields gone from the operation and from its packets."""
+        inputs, outputs = (
+            tuple(name for name in side if name not in fields)
+            for side in (self.operation.inputs, self.operation.outputs)
+        )
+        return replace(
+            self,
+            operation=replace(self.operation, inputs=inputs, outputs=outputs),
+            input=[segment for segment in self.input if segment.field not in fields],
+            output=[segment for segment in self.output if segment.field not in fields],
+        )
 
     def plan(self, lengths: Mapping[str, int]) -> Plan:
         fields = {name: evaluate(expr, self.names, lengths) for name, expr in self.command.items()}
@@ -118,6 +136,11 @@ class Design:
     """In words, for reports."""
     bases: tuple[Path, ...] = ()
     """The manifests that this one extends."""
+    extra_ports: tuple[Port, ...] = ()
+    """Those beyond the job interface."""
+    key_slots: int = 0
+    slot_layouts: Mapping[str, Mapping[str, Layout]] = field(default_factory=dict)
+    """The operations that come with key slots, indexed as `layouts` is."""
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -142,6 +165,7 @@ class Design:
             "top": self.rtl.top,
             "departures": list(self.departures),
             "stream_width": self.stream_width,
+            "key_slots": self.key_slots,
             "sets": list(self.sets),
             "default_set": self.default_set,
             "operations": list(dict.fromkeys(op for ops in self.layouts.values() for op in ops)),
@@ -158,13 +182,31 @@ class Design:
     def supports(self, set_name: str, op: str) -> bool:
         return op in self.layouts.get(set_name, {})
 
+    def check_slot(self, slot: int) -> None:
+        if not self.key_slots:
+            raise InputError(f"{self.name} has no key slots")
+        if not isinstance(slot, int) or not 1 <= slot <= self.key_slots:
+            raise InputError(f"{self.name} has the key slots 1 to {self.key_slots}, not {slot!r}")
+
     def layout(self, job: Job) -> Layout:
-        layouts = self.layouts[self.find_set(job.set).name]
+        name = self.find_set(job.set).name
+        layouts = {**self.layouts[name], **self.slot_layouts.get(name, {})}
         if job.op not in layouts:
             raise InputError(
                 f"{self.name} has no {job.op!r} for {job.set}; it has {', '.join(layouts)}"
             )
-        return layouts[job.op]
+        layout = layouts[job.op]
+        return self._keyed(layout, job) if job.slot or job.flags else layout
+
+    def _keyed(self, layout: Layout, job: Job) -> Layout:
+        """With the job's slot and flags, and without the fields that take the private port. The
+        core decides which flags go with which operation."""
+        self.check_slot(job.slot or 1)
+        private = [role for flag, role in _PRIVATE.items() if job.flags & flag]
+        by_name = roles(layout.parameter_set, job.op)
+        own = {"flags": f"({layout.command['flags']}) | {job.flags:d}", "key_slot": job.slot}
+        kept = layout.without(*(name for name, role in by_name.items() if role in private))
+        return replace(kept, command={**layout.command, **own})
 
     def plan(self, job: Job) -> Plan:
         """Lay the job out. An input of the wrong length stays so, for the core to refuse."""
@@ -197,6 +239,6 @@ class Design:
             return {}
         try:
             names = {**layout.names, **layout.work(lengths)}
-            return {name: evaluate(expr, names, lengths) for name, expr in self.floors.items()}
+            return {name: evaluate(expr, names, lengths) for name, expr in layout.floors.items()}
         except ExprError as error:
             raise InputError(f"{self.path}: floors: {error}") from None

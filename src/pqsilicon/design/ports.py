@@ -1,4 +1,4 @@
-"""The ports of the job interface."""
+"""The ports of a core."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,17 @@ class Port:
     direction: str
     name: str
     bits: int
+    tie: int = 0
+    """What an input beyond the job interface is held at, where nothing drives it."""
 
     @property
     def range(self) -> str:
         return f"[{self.bits - 1}:0] " if self.bits > 1 else ""
+
+    @property
+    def tied(self) -> str:
+        """Its connection in Verilog where it is unused: a constant, or nothing for an output."""
+        return f"{self.bits}'h{self.tie:X}" if self.direction == "input" else ""
 
 
 def job_ports(width: int) -> list[Port]:

@@ -3,19 +3,32 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from ..errors import InputError
 from ..model import Operation, ParameterSet, match_name
 from ..model.expr import ExprError, evaluate
 from ..schemes import known_sets
 from ..tools.rtl import Rtl
-from .manifest import Form, Manifest, Origin, OwnScheme
+from .manifest import Form, Manifest, Origin, OwnScheme, SchemeEntry
 from .model import Design, Layout
+from .ports import Port, job_ports
+from .slots import slot_layouts
 
 _WIDTHS = (8, 16, 32, 64, 128, 256, 512, 1024)
 _TRIAL_LENGTH = 203  # stands in for a length that each job chooses
 # Left out of a design's identity: words for the reader, and what its RTL's identity covers.
 _NO_BEHAVIOUR = {"description", "extends", "sources", "includes", "parameters"}
+_ONLY_IF_USED = ("schemes", "ports", "key_slots")
+_MOST_PORT_BITS = 1 << 16
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A table of [schemes], or the manifest's own sets and operations, and where it stands."""
+
+    place: tuple[str, ...]
+    entry: SchemeEntry
 
 
 def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) -> Design:
@@ -28,18 +41,26 @@ def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) ->
             raise ExprError(f"it is {width}, and should be a power of two from 8 to 1024")
 
     available = _own_sets(manifest.scheme, origin) if manifest.scheme else known_sets()
-    declared = _declared_sets(manifest, origin, available)
-    _check_operations(manifest, origin, declared)
-    sets, layouts = {}, {}
-    for key, chosen in declared.items():
-        with _at(origin, "sets", key, "when"):
-            if not evaluate(manifest.sets[key].when, {**chosen.symbols, **parameters}):
-                continue
-        if found := dict(_layouts(manifest, origin, chosen, manifest.sets[key].code, parameters)):
-            sets[chosen.name], layouts[chosen.name] = chosen, found
+    if manifest.schemes:
+        available = {**available, **known_sets()}
+    parts = _parts(manifest)
+    _check_apart(parts, origin)
+    declared, sets, layouts = dict[str, ParameterSet](), {}, {}
+    for part in parts:
+        own = _declared_sets(part, origin, available)
+        _check_operations(part, origin, own)
+        declared |= own
+        for key, chosen in own.items():
+            names = {**chosen.symbols, **part.entry.constants, **parameters}
+            with _at(origin, *part.place, "sets", key, "when"):
+                if not evaluate(part.entry.sets[key].when, names):
+                    continue
+            code = part.entry.sets[key].code
+            if found := dict(_layouts(manifest, part, origin, chosen, code, names)):
+                sets[chosen.name], layouts[chosen.name] = chosen, found
     if not sets:
         raise origin.error(["sets"], "these parameter values leave no set with an operation")
-    if manifest.default_set and not match_name(manifest.default_set, manifest.sets):
+    if manifest.default_set and not match_name(manifest.default_set, declared):
         raise origin.error(["default_set"], f"{manifest.default_set!r} is not under [sets]")
 
     models = origin.paths(["models"], manifest.models)
@@ -53,6 +74,16 @@ def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) ->
     includes = origin.paths(["includes"], manifest.includes)
     answers = manifest.scheme.known_answers if manifest.scheme else []
     rtl = Rtl.read(manifest.top, sources, parameters, includes)
+    with _at(origin, "key_slots"):
+        key_slots = evaluate(manifest.key_slots, parameters)
+        if not 0 <= key_slots <= 255:
+            raise ExprError(f"it is {key_slots}, and should be from 0 to 255")
+        slotted = {
+            key: found for key in sets if key_slots and (found := slot_layouts(layouts[key]))
+        }
+        if key_slots and not slotted:
+            raise ExprError("no set has keygen and an operation with a form seed")
+    unused = {key for key in _ONLY_IF_USED if not getattr(manifest, key)}
     return Design(
         name=name,
         description=manifest.description,
@@ -66,13 +97,56 @@ def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) ->
         probes=manifest.probes,
         floors=manifest.floors,
         known_answers=tuple(origin.paths(["scheme", "known_answers"], answers)),
-        manifest_json=manifest.model_dump_json(exclude=_NO_BEHAVIOUR),
+        manifest_json=manifest.model_dump_json(exclude=_NO_BEHAVIOUR | unused),
         models=tuple(models),
         adapted=_adapted(manifest, origin, rtl),
         kept_inside=tuple(manifest.departures.kept_inside),
         departures=_departures(manifest, origin, declared),
         bases=tuple(layer[0] for layer in origin.layers[1:]),
+        extra_ports=tuple(_extra_ports(manifest, origin, parameters)),
+        key_slots=key_slots,
+        slot_layouts=slotted,
     )
+
+
+def _parts(manifest: Manifest) -> list[_Part]:
+    parts = [_Part(("schemes", name), entry) for name, entry in manifest.schemes.items()]
+    if not manifest.sets:
+        return parts
+    own = SchemeEntry.model_construct(
+        sets=manifest.sets, operations=manifest.operations, floors=manifest.floors
+    )
+    return [_Part((), own), *parts]
+
+
+def _check_apart(parts: list[_Part], origin: Origin) -> None:
+    """The command names no scheme, so no two schemes may share a set or its code."""
+    taken: dict[str, int] = {}
+    for part in parts:
+        for key, entry in part.entry.sets.items():
+            place = [*part.place, "sets", key]
+            if match_name(key, taken):
+                raise origin.error(place, "another scheme has this set")
+            if other := next((name for name, code in taken.items() if code == entry.code), None):
+                raise origin.error(place, f"the code {entry.code} is that of {other}")
+        taken |= {key: entry.code for key, entry in part.entry.sets.items()}
+
+
+def _extra_ports(
+    manifest: Manifest, origin: Origin, parameters: Mapping[str, int]
+) -> Iterator[Port]:
+    for name, entry in manifest.ports.items():
+        if any(port.name == name for port in job_ports(8)):
+            raise origin.error(["ports", name], "it is a port of the job interface")
+        with _at(origin, "ports", name, "bits"):
+            bits = evaluate(entry.bits, parameters)
+            if not 1 <= bits <= _MOST_PORT_BITS:
+                raise ExprError(f"it is {bits}, and should be from 1 to {_MOST_PORT_BITS:,}")
+        if entry.tie and entry.direction == "output":
+            raise origin.error(["ports", name, "tie"], "only an input is tied")
+        if entry.tie >> bits:
+            raise origin.error(["ports", name, "tie"], f"it does not fit in {bits} bits")
+        yield Port(entry.direction, name, bits, entry.tie)
 
 
 def _adapted(manifest: Manifest, origin: Origin, rtl: Rtl) -> str | None:
@@ -169,43 +243,46 @@ def _own_sets(scheme: OwnScheme, origin: Origin) -> dict[str, ParameterSet]:
 
 
 def _declared_sets(
-    manifest: Manifest, origin: Origin, available: Mapping[str, ParameterSet]
+    part: _Part, origin: Origin, available: Mapping[str, ParameterSet]
 ) -> dict[str, ParameterSet]:
     declared = {}
-    for key in manifest.sets:
+    for key in part.entry.sets:
         found = match_name(key, available)
         if found is None:
             raise origin.error(
-                ["sets", key], f"no scheme has this set; there are {', '.join(available)}"
+                [*part.place, "sets", key],
+                f"no scheme has this set; there are {', '.join(available)}",
             )
         declared[key] = available[found]
     return declared
 
 
-def _check_operations(manifest: Manifest, origin: Origin, sets: Mapping[str, ParameterSet]) -> None:
+def _check_operations(part: _Part, origin: Origin, sets: Mapping[str, ParameterSet]) -> None:
     known = dict.fromkeys(op for chosen in sets.values() for op in chosen.operations)
-    for op, place, _ in _forms(manifest):
+    for op, place, _ in _forms(part):
         if op not in known:
             raise origin.error(place, f"no set has this operation; they have {', '.join(known)}")
 
 
-def _forms(manifest: Manifest) -> Iterator[tuple[str, tuple[str, ...], Form]]:
-    for name, entry in manifest.operations.items():
-        yield name, ("operations", name), entry
+def _forms(part: _Part) -> Iterator[tuple[str, tuple[str, ...], Form]]:
+    for name, entry in part.entry.operations.items():
+        place = (*part.place, "operations", name)
+        yield name, place, entry
         for form_name, form in entry.forms.items():
-            yield f"{name}:{form_name}", ("operations", name, "forms", form_name), form
+            yield f"{name}:{form_name}", (*place, "forms", form_name), form
 
 
 def _layouts(
     manifest: Manifest,
+    part: _Part,
     origin: Origin,
     chosen: ParameterSet,
     set_code: int,
-    parameters: Mapping[str, int],
+    names: Mapping[str, int],
 ) -> Iterator[tuple[str, Layout]]:
-    names = {**chosen.symbols, **parameters}
-    for op, place, form in _forms(manifest):
-        entry = manifest.operations[place[1]]
+    limit = part.entry.cycle_limit
+    for op, place, form in _forms(part):
+        entry = part.entry.operations[op.partition(":")[0]]
         with _at(origin, *place, "when"):
             wanted = evaluate(entry.when, names) and evaluate(form.when, names)
         if not wanted or op not in chosen.operations:
@@ -225,14 +302,15 @@ def _layouts(
             },
             input=merged.input or [],
             output=merged.output or [],
-            cycle_limit=manifest.cycle_limit,
+            cycle_limit=manifest.cycle_limit if limit is None else limit,
+            floors=part.entry.floors,
         )
-        _check_layout(layout, manifest, origin, place)
+        _check_layout(layout, manifest, part, origin, place)
         yield op, layout
 
 
 def _check_layout(
-    layout: Layout, manifest: Manifest, origin: Origin, place: tuple[str, ...]
+    layout: Layout, manifest: Manifest, part: _Part, origin: Origin, place: tuple[str, ...]
 ) -> None:
     operation, chosen = layout.operation, layout.parameter_set
     lengths = {
@@ -273,9 +351,9 @@ def _check_layout(
             raise origin.error(
                 [*place, "output"], f"no segment holds byte {covered} of {field} for {chosen.name}"
             )
-    with _at(origin, "cycle_limit"):
+    with _at(origin, *(() if part.entry.cycle_limit is None else part.place), "cycle_limit"):
         if evaluate(layout.cycle_limit, layout.names, lengths) < 1:
             raise ExprError("it should be at least 1")
-    for engine, floor in manifest.floors.items() if work else ():
-        with _at(origin, "floors", engine):
+    for engine, floor in layout.floors.items() if work else ():
+        with _at(origin, *part.place, "floors", engine):
             evaluate(floor, {**layout.names, **work}, lengths)

@@ -6,10 +6,12 @@ import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from .. import progress
 from ..design import DesignLike, as_design
+from ..errors import InputError
 from ..io import guard
 from ..model import Job
 from ..report import Report
@@ -17,6 +19,7 @@ from ..schemes import suites
 from ..sim import Outcome, Simulator, Stimulus, Trace
 from ..vectors.suite import Loop
 from .cases import Failure, Runner, at_least_one, check_wave, save_wave, simulation_tools
+from .slots import FromSlot, seeded
 from .workload import own_cases, random_cases
 
 
@@ -82,10 +85,13 @@ def run_bench(
     runs: int | None = None,
     seed: int = 0,
     wave: str | os.PathLike[str] | None = None,
+    slot: int | None = None,
 ) -> BenchReport:
     """Run each operation `runs` times. `wave` records the run that fails, or else the first.
 
     Where an operation has a rejection loop, the runs past the scheme's usual number are its alone.
+    A design with key slots runs its jobs from a slot too. With `slot`, it takes that one, and those
+    further runs are from there.
     """
     at_least_one("the number of runs", runs)
     waveform = Path(wave) if wave else None
@@ -93,13 +99,18 @@ def run_bench(
     design = as_design(design)
     guard.check([waveform], design.files)
     chosen = design.find_set(set)
+    slotted = chosen.name in design.slot_layouts
+    if slot is not None:
+        design.check_slot(slot)
+        if not slotted:
+            raise InputError(f"{chosen.name} has no key to keep in a slot")
     suite = suites().get(chosen.name)
     loop = (
         suite.loop if suite and suite.loop and design.supports(chosen.name, suite.loop.op) else None
     )
     if suite:
         runs = runs or (loop.runs if loop else suite.bench_runs)
-        cases = random_cases(chosen, seed, loop)
+        cases = random_cases(chosen, seed, None if slot else loop)
     else:
         own = own_cases(design, chosen)
         runs, cases = runs or len(own), itertools.cycle(own)
@@ -107,28 +118,45 @@ def run_bench(
     seen: dict[str, list[tuple[Trace, dict[str, int]]]] = defaultdict(list)
     looped: list[tuple[Job, Outcome]] = []
 
-    def observe(job: Job, outcome: Outcome) -> None:
+    def count(job: Job, outcome: Outcome) -> None:
         seen[job.op].append((outcome.trace, design.floor(job)))
-        if loop and job.op == loop.op:
+
+    def note_loop(job: Job, outcome: Outcome) -> None:
+        if loop and job.op == loop.op + ":seed" * bool(slot):
             looped.append((job, outcome))
+
+    def observe(job: Job, outcome: Outcome) -> None:
+        count(job, outcome)
+        if not slot:
+            note_loop(job, outcome)
 
     failure = replay = None
     with Simulator(design) as simulator:
-        runner = Runner(simulator, Stimulus(), observe)
+        plain = Runner(simulator, Stimulus(), observe)
+        from_slot = Runner(FromSlot(simulator, slot or 1, count), Stimulus(), note_loop)
         with progress.step(f"Timing {chosen.name} on {design.name}", runs) as advance:
-            for case in itertools.islice(cases, runs):
-                first_job = runner.jobs
-                _, failure = runner.judge(f"bench, seed {seed}", case)
-                if failure or not replay:
-                    replay = case, first_job
+            for run, case in enumerate(itertools.islice(cases, runs)):
+                turns = [(plain, case), *[(from_slot, seeded(case))] * slotted]
+                if slot and suite and loop and run >= suite.bench_runs:
+                    steps = tuple(s for s in case.steps if s.ops == (f"{loop.op}:seed",))
+                    turns = [(from_slot, replace(case, steps=steps))]
+                for runner, part in turns:
+                    first_job = runner.jobs
+                    _, failure = runner.judge(f"bench, seed {seed}", part)
+                    if failure or not replay:
+                        replay = part, first_job, runner is from_slot
+                    if failure:
+                        break
                 if failure:
                     break
                 advance()
     if waveform and replay:
-        save_wave(waveform, design, replay[0], Stimulus(), replay[1])
+        around = partial(FromSlot, slot=slot or 1) if replay[2] else None
+        save_wave(waveform, design, replay[0], Stimulus(), replay[1], around)
     results = {} if failure else {op: _summary(jobs) for op, jobs in seen.items()}
     if loop and results:
-        results[loop.op] = _with_attempts(results[loop.op], loop, looped)
+        op = loop.op + ":slot" * bool(slot)
+        results[op] = _with_attempts(results[op], loop, looped)
     return BenchReport(
         design=design.name,
         parameters=dict(design.parameters),

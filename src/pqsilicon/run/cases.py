@@ -132,7 +132,14 @@ def check_wave(wave: Path | None) -> None:
         check_writable(wave)
 
 
-def save_wave(wave: Path, design: Design, case: Case, stimulus: Stimulus, first_job: int) -> None:
+def save_wave(
+    wave: Path,
+    design: Design,
+    case: Case,
+    stimulus: Stimulus,
+    first_job: int,
+    around: Callable[[Simulator], Bench[Outcome]] | None = None,
+) -> None:
     """Run one case again from reset, with the stalls that it had, and record it."""
 
     class Enough(Exception):
@@ -143,7 +150,7 @@ def save_wave(wave: Path, design: Design, case: Case, stimulus: Stimulus, first_
             raise Enough
 
     with Simulator(design, wave=wave) as simulator, progress.step("Recording the waveform"):
-        runner = Runner(simulator, stimulus, stop)
+        runner = Runner(around(simulator) if around else simulator, stimulus, stop)
         runner.jobs = first_job
         with suppress(Enough):
             runner.judge("", case)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from .. import progress
@@ -34,6 +35,7 @@ from .cases import (
     save_wave,
     simulation_tools,
 )
+from .slots import FromSlot
 
 StrPath = str | os.PathLike[str]
 
@@ -62,7 +64,8 @@ class SourceResult:
 
 @dataclass(frozen=True, kw_only=True)
 class KatReport(Report):
-    """`answered` counts the cases that were run for a response, with nothing to check."""
+    """`answered` counts the cases that were run for a response, with nothing to check.
+    `slot_jobs` counts the jobs that made or used a key in the key slot `slot`."""
 
     kind: str = "simulated"
     passed: int
@@ -72,6 +75,8 @@ class KatReport(Report):
     stall: int
     bus: str = "stream"
     device: str | None = None
+    slot: int | None = None
+    slot_jobs: int = 0
     designs: dict[str, dict[str, int]]
     sources: list[SourceResult]
     failures: list[Failure]
@@ -94,13 +99,15 @@ def run_kat(
     respond: StrPath | None = None,
     wave: StrPath | None = None,
     device: StrPath | None = None,
+    slot: int | None = None,
 ) -> KatReport:
     """Run vector files or folders, or with no path the built-in known answers.
 
     With no `design`, each case goes to a built-in design that can run it. `wave` records the
     first case that fails, or else the first case. On any `bus` but `stream` the jobs go
     through the C driver, and `stall` pauses that bus. With `device`, the path of a serial port or
-    a UIO device that holds the design, they run there.
+    a UIO device that holds the design, they run there. With `slot`, each private key whose seed is
+    known is put into that key slot and used from there.
     """
     at_least_one("the limit", limit)
     stimulus = Stimulus.stalling(stall)
@@ -114,6 +121,10 @@ def run_kat(
     if bus != "stream" and waveform:
         raise InputError("a waveform is of the bare core, so it needs the bus stream")
     designs = [as_design(design)] if design else list_designs()
+    if slot is not None:
+        designs = [each for each in designs if each.key_slots] or designs
+        for each in designs:
+            each.check_slot(slot)
     set_name = _find_set(designs, set)
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     if given:
@@ -128,7 +139,7 @@ def run_kat(
         _check_response(files)
 
     with ExitStack() as stack:
-        run = _Run(stack, stimulus, bus, device)
+        run = _Run(stack, stimulus, bus, device, slot)
         for file, candidates in work:
             answers = run.file(file, _chosen(file, set_name, limit), candidates)
             if response and file.respond and answers:
@@ -136,7 +147,8 @@ def run_kat(
     if run.replay is None:
         raise InputError(_why_nothing_ran(files, run.sources, set_name))
     if waveform:
-        save_wave(waveform, run.replay[0], run.replay[1], stimulus, run.replay[2])
+        around = partial(FromSlot, slot=slot) if slot else None
+        save_wave(waveform, run.replay[0], run.replay[1], stimulus, run.replay[2], around)
     return KatReport(
         kind="simulated" if device is None else "run on a device",
         passed=sum(source.passed for source in run.sources),
@@ -146,6 +158,8 @@ def run_kat(
         stall=stall,
         bus=bus if device is None else "device",
         device=None if device is None else os.fspath(device),
+        slot=slot,
+        slot_jobs=sum(bench.uses for bench in run.slotted),
         designs={d.name: dict(d.parameters) for d in designs if d.name in run.runners},
         sources=run.sources,
         failures=run.failures,
@@ -211,8 +225,14 @@ class _Run:
     """The tally, and a simulator for each design that keeps its state from case to case."""
 
     def __init__(
-        self, stack: ExitStack, stimulus: Stimulus, bus: str, device: StrPath | None
+        self,
+        stack: ExitStack,
+        stimulus: Stimulus,
+        bus: str,
+        device: StrPath | None,
+        slot: int | None,
     ) -> None:
+        self._slot, self.slotted = slot, list[FromSlot[Answer]]()
         self._stack, self._stimulus, self._bus, self._device = stack, stimulus, bus, device
         self.runners: dict[str, Runner[Answer]] = {}
         self.sources: list[SourceResult] = []
@@ -231,7 +251,10 @@ class _Run:
         pairs = [(case, _best_design(designs, case)) for case in cases]
         for case, design in pairs:
             if design.name not in self.runners and runnable(design, case):
-                self.runners[design.name] = Runner(self._bench(design), self._stimulus)
+                bench = self._bench(design)
+                if self._slot:
+                    self.slotted.append(bench := FromSlot(bench, self._slot))
+                self.runners[design.name] = Runner(bench, self._stimulus)
         with progress.step(f"Running {file.name}", len(cases)) as advance:
             for case, design in pairs:
                 if reason := self._obstacle(design, case, len(designs) > 1):

@@ -1,7 +1,7 @@
 """The Verilator harness: jobs in, results and cycle counts out."""
 
 from ..design import command_word
-from ..model import Job, Status
+from ..model import Job, KeyFlag, Status
 from .packets import Beat, Packet
 from .simulator import Outcome, Simulator, Trace
 from .stimulus import Stimulus
@@ -9,6 +9,7 @@ from .stimulus import Stimulus
 __all__ = [
     "Beat",
     "Job",
+    "KeyFlag",
     "Outcome",
     "Packet",
     "Simulator",

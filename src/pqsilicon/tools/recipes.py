@@ -31,8 +31,8 @@ _RECIPES = {
         ["verilator", "inputs"],
     ),
     "inputs": _Recipe([f"vectors/{name}.py" for name in ("drbg", "kem", "model", "signer")]),
-    "kat": _Recipe(["run/kat.py", "run/load.py", "vectors/*"], ["simulation"]),
-    "bench": _Recipe(["run/bench.py"], ["simulation"]),
+    "kat": _Recipe(["run/kat.py", "run/load.py", "run/slots.py", "vectors/*"], ["simulation"]),
+    "bench": _Recipe(["run/bench.py", "run/slots.py"], ["simulation"]),
     "audit": _Recipe(["audit/*"], ["simulation"]),
     "offload": _Recipe(
         ["offload/*", "schemes/*/baseline.c", "host/device.py", "host/server/*"], ["simulation"]
