@@ -204,9 +204,9 @@ class Design:
         self.check_slot(job.slot or 1)
         private = [role for flag, role in _PRIVATE.items() if job.flags & flag]
         by_name = roles(layout.parameter_set, job.op)
-        own = {"flags": f"({layout.command['flags']}) | {job.flags:d}", "key_slot": job.slot}
+        flags = f"({layout.command['flags']}) | {job.flags:d}"
         kept = layout.without(*(name for name, role in by_name.items() if role in private))
-        return replace(kept, command={**layout.command, **own})
+        return replace(kept, command={**layout.command, "flags": flags, "key_slot": job.slot})
 
     def plan(self, job: Job) -> Plan:
         """Lay the job out. An input of the wrong length stays so, for the core to refuse."""
