@@ -63,7 +63,8 @@ def test_each_scheme_keeps_its_segments_floors_and_limit(both, name, op, alone, 
 def test_the_jobs_of_a_slot(both, name, op, flags, command, packets):
     plan = both.plan(blank(both, name, op, slot=4, flags=flags))
     codes = dict(zip(("op", "set", "flags"), command, strict=True))
-    assert plan.command == command_word(**codes, key_slot=4)
+    sizes = {f"{field}_len": plan.lengths.get(field, 0) for field in ("msg", "ctx")}
+    assert plan.command == command_word(**codes, **sizes, key_slot=4)
     fields = [*(s.field for s in plan.input), ">", *(s.field for s in plan.output)]
     assert " ".join(fields) == packets
 
