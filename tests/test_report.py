@@ -23,6 +23,7 @@ POINTS = [
     point("wasteful", 12000, 5000),
     point("large", 30000, 1000),
     point("other-level", 8000, 100, set="ML-KEM-512"),
+    point("small", 7000, 6000, set="ML-KEM-512"),
     point("small", 7000, 9000, "nangate45"),
     point("large", 30000, 1000, "nangate45"),
     point(HOSTILE, 40000, 900),
@@ -82,19 +83,20 @@ def test_the_figures_hold_the_right_points(page):
     assert "small, ML-KEM-768, nangate45 (simulated and estimated): 2,272; 0.63" in tips(
         "energy-bytes-kem-decaps"
     )
-    assert "other-level, ML-KEM-512, xc7 (simulated and estimated): 1; 8,000" in tips(
-        "levels-kem-xc7"
-    )
+    assert "small, ML-KEM-512, xc7 (simulated and estimated): 1; 7,000" in tips("levels-kem-xc7")
     ranking = (page.parent / "assets" / "lap-kem-xc7.svg").read_text()
-    assert (
-        ranking.index("large, ML")
-        < ranking.index("middle, ML")
-        < ranking.index("Xing and Li, Kyber768")
-    )
+    assert ranking.index(">large<") < ranking.index(">middle<") < ranking.rindex(">Xing and Li (")
     assert "Basu et al." in ranking
     ranking = (page.parent / "assets" / "slice-time-kem-xc7.svg").read_text()
-    assert ranking.index("large, ML") < ranking.index("Guo and Li") < ranking.index("middle, ML")
+    assert ranking.index(">large<") < ranking.index(">Guo and Li (") < ranking.index(">middle<")
     assert f"{AT_LEAST}52.2M" in ranking and "Dang et al., Kyber768" not in ranking
+
+
+def test_each_figure_is_also_a_pdf_with_its_fonts(page):
+    figures = sorted((page.parent / "assets").glob("*.svg"))
+    assert len(figures) >= 10
+    for pdf in (figure.with_suffix(".pdf").read_bytes() for figure in figures):
+        assert pdf.startswith(b"%PDF") and b"/FontFile2" in pdf and b"/CreationDate" not in pdf
 
 
 def test_a_loss_is_listed_only_where_another_core_is_ahead():
@@ -115,6 +117,7 @@ def test_a_loss_is_listed_only_where_another_core_is_ahead():
 
 def test_latex_keeps_text_as_text_and_marks_departures(page):
     table = (page.parent / "assets" / "table-kem-fpga.tex").read_text()
+    assert r"\label{tab:kem-fpga}" in table
     rows = [line for line in table.splitlines() if " & " in line]
     assert len({len(re.findall(r"(?<!\\)&", row)) for row in rows}) == 1
     assert r"\$x\textasciicircum{}\{ \& 100\% \_\textbackslash{}input" in table
@@ -138,7 +141,7 @@ def test_the_page_in_a_browser(page):
         tab.on("request", lambda request: request.url == page.as_uri() or events.append(request))
         tab.goto(page.as_uri())
         assert tab.inner_text("h1") == HOSTILE
-        assert "8 of 9 points passed" in tab.inner_text("header")
+        assert "9 of 10 points passed" in tab.inner_text("header")
         assert "middle: it checks no keys" in tab.inner_text("main")
         assert "the core hung" in tab.inner_text("#failed + table")
         boxes = [figure.bounding_box() for figure in tab.locator("figure > svg").all()]

@@ -49,7 +49,7 @@ def outdated() -> dict[Path, str]:
 def write() -> None:
     for path, text in outdated().items():
         write_text(path, text)
-    draw(OffloadReport.from_json(offload()), _PICTURES / "offload.png")
+    draw(OffloadReport.from_json(offload()), _PICTURES / "offload.svg")
     with plots.drawing(10, 5.2) as figure:
         picture.draw(figure)
         svg = plots.as_svg(figure, "Slices against cycles, for our designs and others", {})

@@ -67,9 +67,7 @@ def _panel(axes: Any, cores: Sequence[Entry]) -> None:
             axes.plot(cycles, slices, **_arrow())
             x, y = axes.transData.transform((cycles, slices))
             taken.append(tuple(axes.transData.inverted().transform((x, y + 8))))
-    before = len(axes.texts)
-    plots.place_labels(axes, labels, taken)
-    if len(axes.texts) - before < len(labels):
+    if plots.place_labels(axes, labels, taken):
         raise ValueError("the picture has no room for every label")
 
 

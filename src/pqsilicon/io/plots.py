@@ -1,11 +1,11 @@
-"""Drawing with matplotlib: one style, labels that keep clear of each other, and SVG for pages."""
+"""Drawing with matplotlib: one style, labels that keep clear of each other, and SVG and PDF."""
 
 import io
 import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -18,9 +18,28 @@ from .files import replacing
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
 GREY = "#555555"
 
+Spot = tuple[float, float]
+Label = tuple[float, float, str, str]
+"""A point, its text and its colour."""
+
 _SVG = "http://www.w3.org/2000/svg"
 _XLINK = "http://www.w3.org/1999/xlink"
-_LABEL_POINTS = 7.5
+_MARK_POINTS = 3.5  # kept clear around a mark
+_GAP_POINTS = 6  # from a point to its label, at the least
+_LEAST_DECADES = 0.3
+_TICKS = ((1, 1.5, 2, 3, 4, 5, 6, 8), (1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,))
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_UP_AND_DOWN = ("north", "south", "northeast", "southeast", "northwest", "southwest")
+_PLACING: Any = {
+    "textsize": 7.5,
+    "va": "center",
+    "margin": 0.002,
+    "nbr_candidates": 250,
+    "direction": ["east", "west", *_UP_AND_DOWN],
+    "avoid_label_lines_overlap": True,
+    "draw_lines": False,
+    "draw_all": False,
+}
 _STYLE: Any = {
     "axes.axisbelow": True,
     "axes.edgecolor": GREY,
@@ -34,7 +53,9 @@ _STYLE: Any = {
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "font.size": 9,
     "grid.color": "#e4e4e4",
+    "hatch.linewidth": 0.6,
     "legend.frameon": False,
+    "pdf.fonttype": 42,  # publishers refuse Type 3
     "svg.fonttype": "none",
     "svg.hashsalt": "pqsilicon",
     "text.parse_math": False,
@@ -67,13 +88,14 @@ def check_plot(path: Path, inputs: Iterable[Path | None] = ()) -> None:
 
 def save(figure: Any, path: Path) -> None:
     check_plot(path)
+    kind = path.suffix[1:].lower()
     with replacing(path) as scratch:
-        figure.savefig(scratch, format=path.suffix[1:].lower(), dpi=150)
+        figure.savefig(scratch, format=kind, dpi=150, metadata=_UNDATED.get(kind))
 
 
 def short(value: float) -> str:
     """12k for 12,000."""
-    for scale, prefix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+    for scale, prefix in ((1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= scale:
             return f"{value / scale:.3g}{prefix}"
     return f"{value:.3g}"
@@ -98,32 +120,81 @@ def scale_axis(axes: Any, which: str, values: Sequence[float], room: float = 0.0
     axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: short(value)))
 
 
-def place_labels(
-    axes: Any, labels: Sequence[tuple[float, float, str, str]], marks: Sequence[tuple[float, float]]
+def log_axis(
+    axes: Any,
+    which: str,
+    values: Sequence[float],
+    room: tuple[float, float],
+    most_ticks: int = 9,
 ) -> None:
-    """Write each (x, y, text, colour) near its point, in order, where it covers no mark and no
-    other label. One that finds no room is left out."""
-    frame, inverse = axes.bbox.frozen(), axes.transData.inverted().transform
-    taken = [(x - 4, y - 4, x + 4, y + 4) for x, y in axes.transData.transform(marks).tolist()]
-    for x, y, text, colour in labels:
-        at_x, at_y = axes.transData.transform((x, y))
-        width, half = 0.62 * _LABEL_POINTS * len(text), 0.6 * _LABEL_POINTS
-        for rise, side in ((r, s) for r in (0, 10, -10, 20, -20, 30, -30) for s in (1, -1)):
-            reach = side * (14 if rise else 7)
-            left = at_x + reach - (width if side < 0 else 0)
-            box = left, at_y + rise - half, left + width, at_y + rise + half
-            inside = frame.contains(*box[:2]) and frame.contains(*box[2:])
-            if inside and not any(_overlap(box, other) for other in taken):
-                taken.append(box)
-                spot, align = inverse((at_x + reach, at_y + rise)), "left" if side > 0 else "right"
-                axes.text(*spot, text, size=_LABEL_POINTS, color=colour, ha=align, va="center")
-                if rise:
-                    axes.plot((x, spot[0]), (y, spot[1]), color=colour, linewidth=0.4, zorder=1)
-                break
+    """With round ticks, however narrow. `room` is the share of the values' span to leave before
+    and after them."""
+    low, high = math.log10(min(values)), math.log10(max(values))
+    spare = max(_LEAST_DECADES - (high - low), 0) / 2
+    span = high - low + 2 * spare
+    low, high = low - spare - room[0] * span, high + spare + room[1] * span
+    decades = range(math.floor(low), math.ceil(high))
+    for steps in _TICKS:
+        every = (step * 10.0**decade for decade in decades for step in steps)
+        ticks = [tick for tick in every if low <= math.log10(tick) <= high]
+        if len(ticks) <= most_ticks:
+            break
+    ticks = ticks[:: -(-len(ticks) // most_ticks)]
+    axes.set(**{f"{which}scale": "log", f"{which}lim": (10**low, 10**high)})
+    getattr(axes, f"set_{which}ticks")(ticks, list(map(short, ticks)))
+    getattr(axes, f"{which}axis").minorticks_off()
 
 
-def _overlap(a: Sequence[float], b: Sequence[float]) -> bool:
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+def place_labels(
+    axes: Any, labels: Sequence[Label], marks: Sequence[Spot], lines: Sequence[Sequence[Spot]] = ()
+) -> int:
+    """Write each label near its point, in order, where it covers no mark and no other label, and
+    if they all find room, no line. Returns how many found none and are left out."""
+    extras.need("textalloc", "A figure")
+    import textalloc
+
+    if not labels:
+        return 0
+    xs, ys, texts, colours = map(list, zip(*labels, strict=True))
+    for avoided, reach in ((lines, 0.2), ((), 0.3), ((), 0.8)):
+        with redirect_stdout(io.StringIO()):  # it prints when no label fits
+            _, leaders, written, _ = textalloc.allocate(
+                axes,
+                xs,
+                ys,
+                list(map(printable, texts)),
+                x_scatter=[x for x, _ in marks],
+                y_scatter=[y for _, y in marks],
+                scatter_sizes=[_MARK_POINTS] * len(marks),  # type: ignore[list-item]
+                x_lines=[[x for x, _ in line] for line in avoided] or None,  # type: ignore[arg-type]
+                y_lines=[[y for _, y in line] for line in avoided] or None,  # type: ignore[arg-type]
+                textcolor=colours,
+                min_distance=_GAP_POINTS / axes.bbox.width,
+                max_distance=reach,
+                **_PLACING,
+            )
+        placed: list[Any] = list(filter(None, written))
+        if len(placed) == len(labels) or reach > 0.5:
+            break
+        for text in placed:
+            text.remove()
+    for leader, colour in zip(leaders, colours, strict=True):
+        if leader and not _beside(*axes.transData.transform(list(zip(*leader[:2], strict=True)))):
+            axes.plot(*leader[:2], color=colour, linewidth=0.4, zorder=1)
+    axes.figure.set_layout_engine("none")  # or saving would move the axes under the labels
+    return len(labels) - len(placed)
+
+
+def _beside(label: Spot, point: Spot) -> bool:
+    """Such a label needs no line to its point."""
+    return abs(label[1] - point[1]) < 1 and abs(label[0] - point[0]) < 1.5 * _GAP_POINTS
+
+
+def as_pdf(figure: Any) -> bytes:
+    """With its fonts inside it and no date, so that the same figure gives the same bytes."""
+    data = io.BytesIO()
+    figure.savefig(data, format="pdf", metadata=_UNDATED["pdf"])
+    return data.getvalue()
 
 
 def as_svg(figure: Any, title: str, tips: Mapping[str, Sequence[str]]) -> str:

@@ -35,7 +35,11 @@ _RECIPES = {
     "bench": _Recipe(["run/bench.py", "run/slots.py"], ["simulation"]),
     "audit": _Recipe(["audit/*"], ["simulation"]),
     "offload": _Recipe(
-        ["offload/*", "schemes/*/baseline.c", "host/device.py", "host/server/*"], ["simulation"]
+        [
+            *(f"offload/{name}.*" for name in ("__init__", "baseline", "clock", "cycles", "link")),
+            *("offload/report.py", "schemes/*/baseline.c", "host/device.py", "host/server/*"),
+        ],
+        ["simulation"],
     ),
     "chip": _Recipe(
         [f"cpu/{name}" for name in ("chip.py", "jobs.py", "layout.py", "main.cpp", "soc.py")],

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
@@ -37,6 +37,8 @@ class PageReport(Report):
     failed: int
     figures: list[str]
     tables: list[str]
+    pdfs: list[str] = field(default_factory=list)
+    """The figures again, where there is a folder of assets."""
 
 
 def write_report(
@@ -68,7 +70,10 @@ def write_report(
     if op and op not in known:
         raise InputError(f"no point has the operation {op!r}; they have {', '.join(known)}")
 
-    figures, tables = list(draw_all(ours, others, op)), list(make_tables(ours, others))
+    figures, tables = (
+        list(draw_all(ours, others, op, pdf=bool(assets))),
+        list(make_tables(ours, others)),
+    )
     sections: dict[str, list[Figure]] = {}
     for each in figures:
         sections.setdefault(each.section, []).append(each)
@@ -98,13 +103,14 @@ def write_report(
     )
     bundle = Bundle()
     svgs = [bundle.add(f"{each.name}.svg", each.svg + "\n") for each in figures]
+    pdfs = [bundle.add(f"{each.name}.pdf", each.pdf) for each in figures if each.pdf]
     texs = [bundle.add(f"{each.name}.tex", each.latex) for each in tables]
     if assets:
         guard.check([page, *(Path(assets, name) for name in bundle.files)], inputs, folder=assets)
         bundle.write(Path(assets), inputs, force)
     write_text(page, html.encode(errors="replace").decode())
     return PageReport(
-        out=str(page), points=len(points), failed=len(failed), figures=svgs, tables=texs
+        out=str(page), points=len(points), failed=len(failed), figures=svgs, tables=texs, pdfs=pdfs
     )
 
 

@@ -1,25 +1,36 @@
-"""The report's figures. Each shows our points, and those of others that can share its axes."""
+"""The report's figures. Each shows our points, and those of others that can share its axes.
+
+A figure that would hold a single point is not drawn: the tables have that point.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import partial
 
 from ...io import plots
-from ...rounding import figure as rounded
 from ...schemes import standard_name
-from .entries import HERE, PEER, PUBLISHED, Entry, pareto_front
+from . import charts, styles
+from .charts import Drawn, Titles, Trail
+from .entries import HERE, PEER, Entry, pareto_front
+from .names import name_of, with_scheme
+from .styles import Key, Mark, Styles, grouped, marks_of
 
-Key = TypeVar("Key", bound=Hashable)
-Mark = tuple[float, float, Entry]
+__all__ = ["Figure", "Key", "Mark", "draw_all"]
 
-_MARKERS = {HERE: "o", PEER: "D", PUBLISHED: "^"}
-_CROWD = 40  # more marks than this are drawn small, with few labels
-_MOST_LABELS, _LABELS_IN_A_CROWD = 24, 8
-_MOST_BARS = 4  # of ours, at each level
-_MOST_LINES = 12
-_LEGEND_LETTERS = 105  # that fit across a figure
+_MOST_NOTES = 8  # labels for a cloud's points on the front
+_MOST_ROWS = 25  # of ours in a ranking, at each level
+_OPERATIONS = {
+    "keygen": "key generation",
+    "encaps": "encapsulation",
+    "decaps": "decapsulation",
+    "sign": "signing",
+    "verify": "verification",
+}
+_TARGETS = {"xc7": "Xilinx 7-series", "ecp5": "ECP5", "nangate45": "Nangate45"}
+_GROUPS = {"KEM": "KEMs", "Signature": "Signatures"}
+_TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,18 @@ class Figure:
     name: str
     caption: str
     svg: str
+    pdf: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A figure before it is drawn."""
+
+    section: str
+    name: str
+    caption: str
+    titles: Titles
+    chart: Callable[[Titles], AbstractContextManager[Drawn]]
 
 
 @dataclass(frozen=True)
@@ -44,285 +67,225 @@ _SLICE_TIME = _Product("Slice-time", "slice-time", Entry.slice_time, in_slices=T
 _AREA_TIME = _Product("Latency-area product", "lap", Entry.area_time, in_slices=False)
 
 
-def draw_all(ours: Sequence[Entry], others: Sequence[Entry], op: str | None) -> Iterator[Figure]:
+def draw_all(
+    ours: Sequence[Entry], others: Sequence[Entry], op: str | None, pdf: bool = False
+) -> Iterator[Figure]:
     """`op` is the operation whose latency counts. Where it is None, or a scheme has no such
     operation, the fronts choose for themselves and the rankings use the papers' one."""
-    for (group, target), own in _grouped(ours, lambda e: (e.group, e.platform)).items():
+    for plan in plans(ours, others, op):
+        with plan.chart(plan.titles) as (figure, tips):
+            svg = plots.as_svg(figure, f"{plan.section}: {plan.titles.top}", tips)
+            printed = plots.as_pdf(figure) if pdf else None
+        slug = re.sub(r"[^a-z0-9]+", "-", plan.name.lower()).strip("-")
+        yield Figure(plan.section, slug, plan.caption, svg, printed)
+
+
+def plans(ours: Sequence[Entry], others: Sequence[Entry], op: str | None) -> Iterator[Plan]:
+    looks = {group: Styles(own) for group, own in grouped(ours, lambda e: e.group).items()}
+    for (group, target), own in grouped(ours, lambda e: (e.group, e.platform)).items():
         beside = [entry for entry in others if entry.group == group and entry.beside(target)]
-        chosen = op if op in own[0].cycles else None
-        ranked_by = [chosen] if chosen else _comparable(own)
-        for each in ranked_by:
-            suffix = f" {each}" * (len(ranked_by) > 1)
+        chosen = op if any(op in entry.cycles for entry in own) else None
+        ops = _comparable(own, chosen)
+        for each, suffix in ops.items():
             yield from _ranking(own, beside, each, _SLICE_TIME, suffix)
-        for part in _grouped(own, lambda entry: entry.level or entry.set).values():
+        for part in grouped(own, _band).values():
             sets = {standard_name(entry.set) for entry in part}
             near = [entry for entry in beside if standard_name(entry.set) in sets]
-            ops = [chosen] if chosen else _comparable(part)
-            for each in ops:
-                yield from _front(part, near, each, f" {each}" * (len(ops) > 1))
-        yield from _ranking(own, beside, chosen or own[0].lead, _AREA_TIME)
-        yield from _by_level(own, beside)
-    for group, own in _grouped(ours, lambda entry: entry.group).items():
-        both = [*own, *(entry for entry in others if entry.group == group)]
-        measured = dict.fromkeys(name for entry in own for name in entry.energy_uj)
-        for name in [n for n in measured if n != "keygen"] or measured:
-            yield from _energies([entry for entry in both if entry.energy_uj.get(name)], name)
+            for each, suffix in _comparable(part, chosen).items():
+                yield from _front(looks[group], part, near, each, suffix)
+        for each in [own[0].lead] if None in ops else ops:
+            suffix = "" if each == own[0].lead else ops[each]
+            yield from _ranking(own, beside, each, _AREA_TIME, suffix)
+        whole = not any(name_of(entry).compiled for entry in own)
+        for each, suffix in ({None: ""} if whole else ops).items():
+            yield from _by_level(looks[group], own, beside, each, suffix)
+    for group, own in grouped((e for e in ours if e.energy_uj), lambda e: e.group).items():
+        targets = grouped(own, lambda entry: entry.platform)
+        for target, part in targets.items():
+            both = [*part, *(entry for entry in others if entry.group == group)]
+            measured = dict.fromkeys(name for entry in part for name in entry.energy_uj)
+            for name in [n for n in measured if n != "keygen"] or measured:
+                yield from _energies(looks[group], both, name, f" {target}" * (len(targets) > 1))
 
 
-def _grouped(entries: Iterable[Entry], key: Callable[[Entry], Key]) -> dict[Key, list[Entry]]:
-    groups = defaultdict(list)
-    for entry in entries:
-        groups[key(entry)].append(entry)
-    return groups
+def _band(entry: Entry) -> int | str:
+    """Levels 1 and 2 are compared with each other, and so are 3 and 4."""
+    return (entry.level + 1) // 2 if entry.level else entry.set
 
 
-def _marks(
-    entries: Iterable[Entry],
-    x: Callable[[Entry], float | None],
-    y: Callable[[Entry], float | None],
-) -> list[Mark]:
-    return [(a, b, entry) for entry in entries if (a := x(entry)) and (b := y(entry))]
+def _levels(entries: Sequence[Entry]) -> str:
+    levels = sorted({entry.level for entry in entries if entry.level})
+    return f"level{'s' * (len(levels) > 1)} {' and '.join(map(str, levels))}" if levels else ""
+
+
+def _comparable(own: Sequence[Entry], chosen: str | None) -> dict[str | None, str]:
+    """The main operations added up, if all have the same ones. Otherwise each by itself, with
+    what then ends a figure's name."""
+    main = own[0].operations
+    if chosen or all(e.operations == main and e.total(e.cycles, None) for e in own):
+        return {chosen: ""}
+    had = dict.fromkeys(op for entry in own for op in entry.operations if op in entry.cycles)
+    ops = [op for op in had if op != "keygen"] or list(had)
+    return {op: f" {op}" * (len(ops) > 1) for op in ops}
+
+
+def _work(entry: Entry, op: str | None) -> str:
+    first, *others = [op] if op else entry.operations
+    return "the main operations together" if others else _OPERATIONS.get(first, first)
+
+
+def _title(entry: Entry, subject: str = "") -> str:
+    subject = subject or _GROUPS.get(entry.group, entry.group)
+    return f"{subject} on {_TARGETS.get(entry.platform, entry.platform)}"
 
 
 def _size_axis(entry: Entry) -> str:
     return "LUTs" if "lut" in entry.area else "area with RAM, µm²"
 
 
-def _comparable(own: Sequence[Entry]) -> Sequence[str | None]:
-    """The main operations added up, if all have the same ones. Otherwise each by itself."""
-    main = own[0].operations
-    if all(entry.operations == main and entry.total(entry.cycles, None) for entry in own):
-        return [None]
-    had = dict.fromkeys(op for entry in own for op in entry.operations if op in entry.cycles)
-    return [op for op in had if op != "keygen"] or list(had)
+def _worth_drawing(marks: Sequence[Mark]) -> bool:
+    return len(marks) > 1 and any(entry.origin == HERE for *_, entry in marks)
 
 
 def _front(
-    own: Sequence[Entry], beside: Sequence[Entry], op: str | None, suffix: str
-) -> Iterator[Figure]:
+    looks: Styles, own: Sequence[Entry], beside: Sequence[Entry], op: str | None, suffix: str
+) -> Iterator[Plan]:
     first, timed = own[0], all(entry.mhz for entry in own)
 
     def latency(entry: Entry) -> float | None:
         return entry.latency_us(op) if timed else entry.total(entry.cycles, op)
 
-    def size(entry: Entry) -> float | None:
-        return entry.slices or entry.size
+    marks = marks_of([*own, *beside], lambda entry: entry.slices or entry.size, latency)
+    if not _worth_drawing(marks):
+        return
+    ours = [mark for mark in marks if mark[2].origin == HERE]
+    front = [ours[index] for index in pareto_front([mark[:2] for mark in ours])]
+    trails = looks.trails(marks, partial(styles.by_origin, in_slices=True))
+    clouds = {(dot.x, dot.y): t.colour for t in trails if not t.line for dot in t.dots}
+    notes = [(x, y, name_of(e).detail, clouds[x, y]) for x, y, e in front if (x, y) in clouds]
+    shown = [mark[2] for mark in ours]
+    one_set, levels = len({entry.set for entry in shown}) == 1, _levels(shown)
+    subject = f"{_GROUPS.get(first.group, first.group)} of {levels}"
+    yield Plan(
+        "Area against latency",
+        f"pareto {shown[0].set if one_set else f'{first.group} {levels}'} {first.platform}{suffix}",
+        "The edge of the shaded part is our Pareto front: behind it, one of ours is both smaller "
+        "and faster. A line joins a compiled scheme's variants; r2 and r3 are NIST's rounds.",
+        Titles(
+            _title(
+                first, name_of(shown[0]).at_level if name_of(shown[0]).compiled else shown[0].set
+            )
+            if one_set
+            else _title(first, subject),
+            "slices" if first.slices else _size_axis(first),
+            f"{_work(first, op)}, {'µs' if timed else 'cycles'}",
+        ),
+        lambda titles: charts.scatter(
+            titles, trails, [mark[:2] for mark in front], notes[:: 1 + len(notes) // _MOST_NOTES]
+        ),
+    )
 
-    marks = _marks(own, size, latency)
-    front = [marks[index] for index in pareto_front([mark[:2] for mark in marks])]
-    sets = list(dict.fromkeys(entry.set for entry in own))
-    subject = sets[0] if len(sets) == 1 else f"{first.group}, level {first.level}"
-    what = op or " + ".join(first.operations)
-    rest = [mark for mark in marks if mark not in front]
-    in_legend = len({entry.design for entry in own}) <= len(plots.COLOURS)
 
-    def label(entry: Entry) -> str:
-        values = entry.name.removeprefix(entry.design).strip() if in_legend else ""
-        other_set = f", {entry.set}" if [entry.set] != sets else ""
-        return (values or entry.name) + other_set + " (slices at least)" * bool(entry.bound)
-
-    if marks:
-        yield _scatter(
-            "Area against latency",
-            f"pareto {subject} {first.platform}{suffix}",
-            f"{subject} on {first.platform}",
-            "The line joins our points that no other of ours beats in both area and latency.",
-            (
-                "slices" if first.slices else _size_axis(first),
-                f"{what}, {'µs' if timed else 'cycles'}",
-            ),
-            [*_marks(beside, size, latency), *front, *rest],
-            label,
-            front=front,
-        )
-
-
-def _by_level(own: Sequence[Entry], beside: Sequence[Entry]) -> Iterator[Figure]:
-    first = own[0]
-    peers = [entry for entry in beside if entry.origin == PEER]
-    marks = _marks([*own, *peers], lambda entry: entry.level, lambda entry: entry.size)
-    lines: dict[str, list[Mark]] = defaultdict(list)
-    for mark in sorted(marks, key=lambda mark: mark[0]):
-        lines[mark[2].name].append(mark)
-    last = {id(line[-1][2]) for line in lines.values()}
-    if first.level and marks:
-        yield _scatter(
+def _by_level(
+    looks: Styles, own: Sequence[Entry], beside: Sequence[Entry], op: str | None, suffix: str
+) -> Iterator[Plan]:
+    """Of the cores that have several levels."""
+    able = [e for e in (*own, *beside) if e.origin in (HERE, PEER) and (not op or op in e.cycles)]
+    marks = marks_of(able, lambda entry: entry.level, lambda entry: entry.size)
+    cores = grouped(marks, lambda m: replace(name_of(m[2]), at_level="")).values()
+    marks = [mark for core in cores if len({mark[0] for mark in core}) > 1 for mark in core]
+    if _worth_drawing(marks):
+        trails = looks.trails(marks, styles.by_origin, across_levels=True)
+        yield Plan(
             "Area by security level",
-            f"levels {first.group} {first.platform}",
-            f"{first.group} on {first.platform}",
+            f"levels {own[0].group} {own[0].platform}{suffix}",
             "A core that chooses its parameter set for each job has one area at every level.",
-            ("NIST security level", _size_axis(first)),
-            marks,
-            lambda entry: entry.name if id(entry) in last else "",
-            lines=list(lines.values())[:_MOST_LINES],
+            Titles(
+                _title(own[0]) + (f": {_work(own[0], op)}" if op else ""),
+                "NIST security level",
+                _size_axis(own[0]),
+            ),
+            lambda titles: charts.scatter(titles, trails, by_level=True),
         )
 
 
-def _energies(entries: Sequence[Entry], op: str) -> Iterator[Figure]:
+def _energies(looks: Styles, entries: Sequence[Entry], op: str, suffix: str) -> Iterator[Plan]:
     def throughput(entry: Entry) -> float | None:
         latency = entry.latency_us(op)
         return latency and 1e6 / latency
 
-    for section, axis, x in (
-        ("Energy against throughput", f"{op} a second, on one core", throughput),
-        ("Energy against bytes sent", "public key + ciphertext or signature, bytes", _bytes),
+    first = entries[0]
+    for kind, axis, x in (
+        ("throughput", "operations a second, on one core", throughput),
+        ("bytes sent", "public key + ciphertext or signature, bytes", lambda e: e.bytes_sent),
     ):
-        marks = _marks(entries, x, lambda entry: entry.energy_uj[op])
-        best = _grouped((mark[2] for mark in marks), lambda e: (e.design, e.platform, e.set))
-        named = {id(min(group, key=lambda e: e.energy_uj[op])) for group in best.values()}
-        if any(mark[2].origin == HERE for mark in marks):
-            yield _scatter(
-                section,
-                f"energy {section.split()[2]} {entries[0].group} {op}",
-                f"{entries[0].group}: {op}",
+        marks = marks_of(entries, x, lambda entry: entry.energy_uj.get(op))
+        if _worth_drawing(marks):
+            trails = looks.trails(marks, styles.by_level, across_levels=True)
+            yield Plan(
+                f"Energy against {kind}",
+                f"energy {kind.split()[0]} {first.group} {op}{suffix}",
                 "Ours are estimates for standard cells, before layout. Published ones were "
-                "measured on an Artix-7 at 75 MHz. They can share a ranking, not values."
-                + " Their signing is not a mean over messages."
-                * (op == "sign"),
-                (axis, f"energy of {op}, µJ"),
-                sorted(marks, key=lambda mark: (mark[2].level != 3, mark[1])),
-                lambda entry, named=named: _with_level(entry) if id(entry) in named else "",
-                series=lambda entry: f"{entry.platform}, estimated here",
+                "measured on an Artix-7 at 75 MHz, and their signing is not a mean over messages. "
+                "The two can share a ranking, not values. A line joins a core's levels.",
+                Titles(
+                    _title(first, f"{_work(first, op).capitalize()}: ours") + ", others on Artix-7",
+                    axis,
+                    "energy of one operation, µJ",
+                ),
+                partial(charts.scatter, trails=trails),
             )
 
 
-def _bytes(entry: Entry) -> float | None:
-    return entry.bytes_sent
-
-
-def _with_level(entry: Entry) -> str:
-    return entry.design + (f" L{entry.level}" if entry.level else f" {entry.set}")
-
-
-def _scatter(
-    section: str,
-    name: str,
-    title: str,
-    caption: str,
-    titles: tuple[str, str],
-    marks: Sequence[Mark],
-    label: Callable[..., str],
-    *,
-    front: Sequence[Mark] = (),
-    lines: Sequence[Sequence[Mark]] = (),
-    series: Callable[[Entry], str] = lambda entry: f"{entry.design}, {HERE}",
-) -> Figure:
-    """Marks that come first are labelled first. `lines` are for an axis of security levels."""
-    names = list(dict.fromkeys(series(entry) for *_, entry in marks if entry.origin == HERE))
-
-    def kind(entry: Entry) -> tuple[str, str, str]:
-        if entry.origin != HERE:
-            vendor = entry.origin == PUBLISHED and "lut" in entry.area
-            return entry.origin + (", vendor's count" if vendor else ""), plots.GREY, entry.origin
-        if len(names) > len(plots.COLOURS):
-            return HERE, plots.COLOURS[0], HERE
-        return series(entry), plots.COLOURS[names.index(series(entry))], HERE
-
-    kinds: dict[tuple[str, str, str], list[Mark]] = defaultdict(list)
-    for mark in sorted(marks, key=lambda mark: mark[2].origin != HERE):
-        kinds[kind(mark[2])].append(mark)
-    crowded = len(marks) > _CROWD
-    with plots.drawing(7.6, 4.7) as figure:
-        axes, tips = figure.add_axes((0.09, 0.21, 0.89, 0.71)), {}
-        plots.scale_axis(axes, "y", [mark[1] for mark in marks])
-        if lines:
-            axes.set(xlim=(0.7, 7.8), xticks=range(1, 6))
-        else:
-            plots.scale_axis(axes, "x", [mark[0] for mark in marks], room=0.3)
-        for line in lines:
-            axes.plot(*_columns(line), color=kind(line[0][2])[1], linewidth=0.7)
-        axes.step(*_columns(front), where="post", color="#999999", linewidth=1)
-        handles = []
-        for index, ((_, colour, origin), members) in enumerate(kinds.items()):
-            face = "white" if origin == PUBLISHED else colour
-            style = {"color": colour, "mfc": face, "ms": 3.5 if crowded else 6}
-            handles += axes.plot(*_columns(members), _MARKERS[origin], gid=f"k{index}", **style)
-            tips[f"k{index}"] = [
-                f"{e.name}, {e.set}, {e.platform} ({e.origin}): {rounded(x)}; {rounded(y)}"
-                for x, y, e in members
-            ]
-        texts = [(x, y, plots.printable(label(e)), kind(e)[1]) for x, y, e in marks]
-        wanted = [text for text in texts if text[2]][
-            : _LABELS_IN_A_CROWD if crowded else _MOST_LABELS
-        ]
-        plots.place_labels(axes, wanted, [mark[:2] for mark in marks])
-        return _finish(figure, section, name, title, caption, titles, handles, kinds, tips)
-
-
-def _columns(marks: Sequence[Mark]) -> tuple[list[float], list[float]]:
-    return [mark[0] for mark in marks], [mark[1] for mark in marks]
-
-
 def _ranking(
-    own: Sequence[Entry],
-    beside: Sequence[Entry],
-    op: str | None,
-    product: _Product,
-    suffix: str = "",
-) -> Iterator[Figure]:
-    """At each level our best few, and the best variant of each core of others."""
+    own: Sequence[Entry], beside: Sequence[Entry], op: str | None, product: _Product, suffix: str
+) -> Iterator[Plan]:
+    """A row for each core, with all its variants."""
 
-    def ranked(entries: Iterable[Entry]) -> list[Entry]:
-        return sorted(
-            (e for e in entries if product.of(e, op)), key=lambda e: product.of(e, op) or 0
-        )
+    def rows(marks: Sequence[Mark]) -> Iterator[tuple[Trail, str]]:
+        names = {entry: name_of(entry) for *_, entry in marks}
+        clouds = styles.cloud_labels(names.values())
+        levels = len({entry.level for entry in names}) > 1
 
-    levels = _grouped(ranked(own), lambda entry: entry.level)
-    theirs = _grouped(ranked(beside), lambda e: (e.name.partition(" et al.")[0], e.set, e.origin))
-    shown = [entry for part in levels.values() for entry in part[:_MOST_BARS]]
-    shown += [part[0] for part in theirs.values() if part[0].level in levels]
-    shown = sorted(ranked(shown), key=lambda entry: entry.level or 0)
-    if not shown:
-        return
-    first, height = own[0], 1.3 + 0.19 * len(shown)
-    values = [product.of(entry, op) or 0 for entry in shown]
-    area = "slices" if product.in_slices else _size_axis(first)
-    colours = {HERE: plots.COLOURS[0], PEER: plots.GREY, PUBLISHED: "#c8c8c8"}
-    with plots.drawing(7.6, height) as figure:
-        axes = figure.add_axes((0.55, 0.85 / height, 0.42, 1 - 1.25 / height))
-        plots.scale_axis(axes, "x", values, room=0.2)
-        bars = axes.barh(range(len(shown)), values, color=[colours[e.origin] for e in shown])
-        axes.set(yticks=[], ylim=(len(shown) - 0.4, -0.6))
-        for row, (entry, value) in enumerate(zip(shown, values, strict=True)):
-            level = f", level {entry.level}" if entry.level else ""
-            text = plots.printable(f"{entry.name}, {entry.set}{level}")
-            text = text if len(text) < 72 else f"{text[:34]}…{text[-36:]}"
-            place = {"transform": axes.get_yaxis_transform(), "ha": "right"}
-            axes.text(-0.02, row, text, va="center", size=7.5, **place)
-            amount = entry.bound * product.in_slices + plots.short(value)
-            axes.text(value, row, f"\N{NO-BREAK SPACE}{amount}", va="center", size=7.5)
-        handles = {(entry.origin,): bar for entry, bar in zip(shown, bars, strict=True)}
-        yield _finish(
-            figure,
+        def label(entry: Entry) -> str:
+            name = names[entry]
+            text = clouds.get(name, name.label())
+            if entry.origin != HERE:
+                text = with_scheme(entry.name.partition(", ")[0], name.scheme)
+            return text + f", level {entry.level}" * levels
+
+        cores = grouped(sorted(marks, key=lambda mark: mark[0]), lambda mark: label(mark[2]))
+        left = _MOST_ROWS
+        for text, core in cores.items():
+            best, _, entry = core[0]
+            left -= entry.origin == HERE
+            if entry.origin != HERE or left >= 0:
+                shape = partial(styles.by_origin, in_slices=product.in_slices)
+                dots = [styles.dot(mark, shape(mark[2])) for mark in core]
+                colour = plots.COLOURS[0] if entry.origin == HERE else plots.GREY
+                dots = [dot._replace(shape=_in_legend(dot.shape, colour)) for dot in dots]
+                yield Trail(text, colour, dots), entry.bound * product.in_slices + plots.short(best)
+
+    marks = marks_of([*own, *beside], lambda e: product.of(e, op), lambda e: e.level or 1)
+    bands = grouped(sorted(marks, key=lambda mark: mark[1]), lambda mark: _band(mark[2])).values()
+    ranked = [band for band in bands if any(mark[2].origin == HERE for mark in band)]
+    if _worth_drawing([mark for band in ranked for mark in band]):
+        first = own[0]
+        groups = {
+            _levels([mark[2] for mark in band]).capitalize() or band[0][2].set: list(rows(band))
+            for band in ranked
+        }
+        area = "slices" if product.in_slices else _size_axis(first).replace(", µm²", " in µm²")
+        yield Plan(
             product.section,
             f"{product.name} {first.group} {first.platform}{suffix}",
-            f"{first.group} on {first.platform}",
-            f"Lower is better. Our best {_MOST_BARS} at each level, and each other core's best. "
-            "Published areas are from vendors' tools, whose LUT counts can be a sixth lower.",
-            (f"{area} x cycles of {op or ' + '.join(first.operations)}", ""),
-            list(handles.values()),
-            handles,
-            {},
+            f"Lower is better. A row holds a core's variants, and ends with its best figure. Up to "
+            f"{_MOST_ROWS} of ours are shown at each level. Published areas are from vendors' "
+            "tools, whose LUT counts can be a sixth lower; Basu et al. have other parameters.",
+            Titles(_title(first), f"{area} {_TIMES} cycles of {_work(first, op)}"),
+            partial(charts.ranking, groups=groups),
         )
 
 
-def _finish(
-    figure: Any,
-    section: str,
-    name: str,
-    title: str,
-    caption: str,
-    titles: tuple[str, str],
-    handles: Sequence[Any],
-    kinds: Iterable[Sequence[str]],
-    tips: dict[str, list[str]],
-) -> Figure:
-    x_title, y_title = map(plots.printable, titles)
-    figure.axes[0].set(title=plots.printable(title), xlabel=x_title, ylabel=y_title)
-    texts = [plots.printable(kind[0]) for kind in kinds]
-    letters = max(map(len, texts), default=0) + 6
-    columns = 2 if len(texts) == 4 or (len(texts) <= 6 and 3 * letters > _LEGEND_LETTERS) else 3
-    size = 8 * min(1, _LEGEND_LETTERS / (columns * letters))
-    figure.legend(handles, texts, loc="lower center", ncols=columns, fontsize=size)
-    slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
-    return Figure(section, slug, caption, plots.as_svg(figure, f"{section}: {title}", tips))
+def _in_legend(shape: charts.Shape, colour: str) -> charts.Shape:
+    return shape._replace(legend_colour=colour)

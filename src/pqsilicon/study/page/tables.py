@@ -80,6 +80,7 @@ class Table:
         shape = f"{{llll{'r' * len(self.headings)}}}"
         departs = " (*) Departs from the contract." if any(map(_departs, self.entries)) else ""
         caption = rf"\caption{{{row(self.title + '.' + departs)[:-3]}}}"
+        caption += rf"\label{{tab:{self.name.removeprefix('table-')}}}"
         lines = [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
         if len(body) > _ROWS_ON_A_PAGE:
             lines.insert(3, r"\endhead")
