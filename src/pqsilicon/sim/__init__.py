@@ -3,6 +3,7 @@
 from ..design import command_word
 from ..model import Job, KeyFlag, Status
 from .packets import Beat, Packet
+from .private import Private
 from .simulator import Outcome, Simulator, Trace
 from .stimulus import Stimulus
 
@@ -12,6 +13,7 @@ __all__ = [
     "KeyFlag",
     "Outcome",
     "Packet",
+    "Private",
     "Simulator",
     "Status",
     "Stimulus",

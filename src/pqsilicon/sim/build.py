@@ -1,6 +1,6 @@
 """Building the harness around a design."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..io.templates import renderer
 from ..tools import verilator
 from ..tools.rtl import Source
+from .private import private_ports
 
 WRAPPER = "pqs_harness"
 INSTANCE = "dut"
@@ -24,10 +25,12 @@ def build(
     wave: Path | None = None,
     state: bool = False,
     replaced: Mapping[str, str] | None = None,
+    more: Sequence[str] = (),
 ) -> Path:
     """The design's simulator: one that can write `wave`, or dump its state, if asked. `replaced`
-    holds C++ files to use beside the harness's own, or in their place."""
-    options = ["--no-timing"]
+    holds C++ files to use beside the harness's own, or in their place, and `more` options for
+    Verilator."""
+    options = ["--no-timing", *more]
     if wave:
         options += [wave_option(wave), "--trace-structs"]
     if state:
@@ -47,7 +50,7 @@ def wave_option(wave: Path) -> str:
 
 
 def _wrapper(design: Design) -> str:
-    ports = job_ports(design.stream_width)
+    ports = job_ports(design.stream_width) + private_ports(design)
     inputs = [port for port in ports if port.direction == "input"]
     outputs = [port for port in ports if port.direction == "output"]
     outputs.sort(key=lambda port: port.name.startswith("m_axis"))

@@ -29,12 +29,14 @@ from ..model.expr import evaluate
 from ..tools import process
 from .build import INSTANCE, WRAPPER, build
 from .packets import Packet, pack, unpack
+from .private import Private, PrivateTrace
 from .stimulus import NEVER, Stimulus
 
 _JOB, _IDLE, _WAIT_READY, DUMP = range(4)
 _FAULTS: dict[int, type[CoreFault]] = {1: Hung, 2: ProtocolViolation, 3: AssertionFailed}
 _DEFAULT_LIMIT = 1_000_000
 _PLAIN = Stimulus()
+_TIED_OFF = Private()
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Trace:
     """A hash of the core's ready and valid signals in each of those cycles."""
     busy: Mapping[str, int]
     """In how many of those cycles each of the manifest's probes was high."""
+    private: PrivateTrace = PrivateTrace()  # noqa: RUF009 - it is frozen
 
 
 @dataclass(frozen=True)
@@ -136,14 +139,14 @@ class Simulator:
         self._process.wait()
         self._resources.__exit__(*((None, None, None) if orderly else (kind, error, traceback)))
 
-    def run(self, job: Job, stimulus: Stimulus = _PLAIN) -> Outcome:
+    def run(self, job: Job, stimulus: Stimulus = _PLAIN, private: Private = _TIED_OFF) -> Outcome:
         """Run a job as the manifest lays it out, and cut the output into its fields."""
         layout, plan = self.design.layout(job), self.design.plan(job)
         width = self.design.stream_width
         packet = pack(plan, job.inputs, width)
         beats = len(packet) + sum(span.length for span in plan.output) * 8 // width
         limit = stimulus.allowance(evaluate(layout.cycle_limit, layout.names, plan.lengths), beats)
-        trace = self._transact(plan.command, packet, stimulus, limit)
+        trace = self._transact(plan.command, packet, stimulus, limit, private)
         good = trace.status in (Status.OK, Status.ACCEPT)
         return Outcome(trace.status, unpack(plan, trace.output, width) if good else {}, trace)
 
@@ -201,15 +204,23 @@ class Simulator:
                 values[name] = int.from_bytes(data, "little")
         return values
 
-    def _transact(self, command: int, packet: Packet, stimulus: Stimulus, limit: int) -> Trace:
+    def _transact(
+        self,
+        command: int,
+        packet: Packet,
+        stimulus: Stimulus,
+        limit: int,
+        private: Private = _TIED_OFF,
+    ) -> Trace:
         plan = stimulus.encode(limit if stimulus.cycle_limit is None else stimulus.cycle_limit)
-        self._send(
-            _JOB, command.to_bytes(16, "little"), packet.data, packet.keep, packet.last, plan
-        )
+        beats = packet.data, packet.keep, packet.last
+        self._send(_JOB, command.to_bytes(16, "little"), *beats, *private.encode(), plan)
         fault = self._fault()
         status, cycles, waited, taken, interrupted, timing = (self._word() for _ in range(6))
         busy = {name: self._word() for name in self.design.probes}
         output = Packet(self._bytes(), self._bytes(), self._bytes())
+        alert, job, seed_taken, random_taken = (self._word() for _ in range(4))
+        aside = PrivateTrace(bool(alert), job, seed_taken, random_taken, self._bytes())
         self._raise(
             fault,
             f"cycle {cycles:,} of the job, {taken} of {len(packet)} beats in, {len(output)} out",
@@ -224,6 +235,7 @@ class Simulator:
             bool(interrupted),
             timing,
             busy,
+            aside,
         )
 
     def _fault(self) -> tuple[int, str]:

@@ -24,6 +24,7 @@ struct Trace {
   uint64_t timing = 0xCBF29CE484222325;  // FNV-1a over the core's handshake signals
   std::array<uint64_t, kProbes> busy{};
   Packet output;
+  PrivateTrace aside;
 };
 
 // SplitMix64: the same sequence with every compiler.
@@ -86,7 +87,8 @@ class Driver {
   }
 
   // Cycle 0 is that of the command's handshake. On a fault, `trace` holds what came before it.
-  void run(const Bytes& command, const Packet& input, const Stimulus& plan, Trace& trace) {
+  void run(const Bytes& command, const Packet& input, const PrivateInput& aside,
+           const Stimulus& plan, Trace& trace) {
     Source source(input, plan);
     Random stalls(plan.seed), noise(~plan.seed);
     uint64_t output_gap = plan.bubble_cycles;
@@ -112,8 +114,13 @@ class Driver {
       const bool bubble = trace.output.last.size() == plan.output_bubble && output_gap;
       pins_.m_axis_tready = !stalls.chance(plan.output_stall) && !bubble;
       pins_.status_ready_i = !stalls.chance(plan.status_stall);
+      if (aside.present) {
+        const unsigned pauses = stalls.chance(plan.input_stall) * 3u | stalls.chance(plan.output_stall) * 4u;
+        drive_private_port(pins_, aside, trace.aside, pauses, plan.garbage ? noise.next() : 0);
+      }
       model_.settle();
 
+      observe_private_port(pins_, trace.aside);
       trace.beats_taken = source.observe(pins_);
       if (bubble && pins_.m_axis_tvalid) --output_gap;
       if (pins_.m_axis_tvalid && pins_.m_axis_tready) append(trace.output, output_beat(pins_));
@@ -202,6 +209,7 @@ class Driver {
 
   void quiet() {
     pins_.rst_ni = 1;
+    tie_off_private_port(pins_);
     pins_.zeroize_i = pins_.cmd_valid_i = pins_.s_axis_tvalid = pins_.s_axis_tlast = 0;
     pins_.m_axis_tready = pins_.status_ready_i = 0;
     std::memset(bytes_of(pins_.cmd_data_i), 0, sizeof pins_.cmd_data_i);

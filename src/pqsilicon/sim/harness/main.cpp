@@ -24,13 +24,14 @@ void attempt(Wire& wire, Driver& driver, Action action) {
 void serve_job(Wire& wire, Driver& driver) {
   const Bytes command = wire.bytes();
   const Packet input{wire.bytes(), wire.bytes(), wire.bytes()};
+  const PrivateInput aside{wire.word(), wire.bytes(), wire.bytes()};
   const Bytes words = wire.bytes();
   Stimulus plan;
   if (command.size() != 16 || words.size() != sizeof plan) std::exit(EXIT_FAILURE);
   std::memcpy(&plan, words.data(), sizeof plan);
 
   Trace trace;
-  attempt(wire, driver, [&] { driver.run(command, input, plan, trace); });
+  attempt(wire, driver, [&] { driver.run(command, input, aside, plan, trace); });
   for (uint64_t word : {trace.status, trace.cycles, trace.waited, trace.beats_taken,
                         trace.interrupted, trace.timing}) {
     wire.put(word);
@@ -39,6 +40,9 @@ void serve_job(Wire& wire, Driver& driver) {
   wire.put(trace.output.data);
   wire.put(trace.output.keep);
   wire.put(trace.output.last);
+  const PrivateTrace& seen = trace.aside;
+  for (uint64_t word : {seen.alert, seen.job, seen.seed_taken, seen.random_taken}) wire.put(word);
+  wire.put(seen.secret);
 }
 
 }  // namespace

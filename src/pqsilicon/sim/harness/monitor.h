@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "model.h"
+#include "private.h"
 
 struct Beat {
   std::array<uint8_t, kLanes> data{};
@@ -34,6 +34,7 @@ class Monitor {
     if (pins.cmd_valid_i && pins.cmd_ready_o) busy_ = true, just_taken_ = true;
     check_output(pins, beat);
     check_status(pins);
+    require(secret_port_is_silent(pins), "private_secret_data_o is not zero with no word on offer");
     const bool status_taken = pins.status_valid_o && pins.status_ready_i;
     require(!pins.cmd_ready_o || !busy_ || just_taken_ || status_taken,
             "cmd_ready_o is high while a job is in flight");
