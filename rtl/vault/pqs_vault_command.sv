@@ -63,7 +63,7 @@ module pqs_vault_command
   logic [1:0] faults;
   logic [31:0] msg_len_q, out_len_q;
   logic [7:0] ctx_len_q;
-  logic stray, keyed, dsa, no_flags, no_set, legal;
+  logic stray, keyed, dsa, no_flags, no_set, uses_seed, legal;
 
   assign stray = |{command_i.reserved, command_i.key_slot[7:4], command_i.flags[15:11],
                    command_i.flags[7:6], command_i.set_code[7:6], command_i.set_code[3],
@@ -88,13 +88,15 @@ module pqs_vault_command
   assign job_o    = {8'(asked.limits), 8'(asked.slot), 4'(asked.kernel), 4'(asked.member)};
   assign fault_o  = |faults;
 
+  assign uses_seed = asked.form[0] && asked.limits == '0;
+
   // What the kernels cannot judge. To ML-DSA's, a verification with the flag SEED is RunRecheck.
   always_comb begin
     unique case (asked.op)
       Keygen:            legal = keyed ? {asked.form, asked.secret} == '0 : no_flags;
       Encapsulate:       legal = !keyed && asked.limits == '0;
-      Decapsulate:       legal = keyed ? asked.form[0] && {asked.limits, asked.random} == '0 : no_flags;
-      Signing:           legal = keyed ? asked.form[0] && {asked.limits, asked.secret} == '0 : no_flags;
+      Decapsulate:       legal = keyed ? uses_seed && !asked.random : no_flags;
+      Signing:           legal = keyed ? uses_seed && !asked.secret : no_flags;
       OpImport, OpLoad:  legal = keyed && {asked.form, asked.secret, asked.random} == '0;
       OpPublic:          legal = keyed && no_flags && asked.form == '0;
       OpLock, OpErase:   legal = keyed && no_flags && no_set;
@@ -163,11 +165,12 @@ module pqs_vault_command
   end
 
   // The runs. Only a job's first can need the lengths that came with it.
-  logic [3:0] op_q, form_q;
+  logic [3:0] op, op_q, form_q;
   logic [1:0] kernel_q;
   logic [2:0] member, member_q;
   logic own;
 
+  assign op     = asked.op < OpImport ? asked.op : Keygen;
   assign member = asked.op >= OpLock ? 3'd1 : asked.member;
   assign own    = !(run_i inside {NoRun, RunAsAsked});
 
@@ -181,7 +184,7 @@ module pqs_vault_command
       RunSignNothing:         {op_q, kernel_q, form_q} <= {Signing, Dsa, SeedForm};
       RunRecheck:             {op_q, kernel_q, form_q} <= {Verify, Dsa, SeedForm | MuForm};
       RunHashKem, RunHashDsa: {op_q, kernel_q, form_q} <= {4'(OpHash), Sha3, 4'd0};
-      default: {op_q, kernel_q, form_q} <= {asked.op < OpImport ? asked.op : Keygen, asked.kernel, asked.form};
+      default:                {op_q, kernel_q, form_q} <= {op, asked.kernel, asked.form};
     endcase
 
     if (clear_i) {msg_len_q, out_len_q, ctx_len_q} <= '0;
