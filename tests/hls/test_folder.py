@@ -14,7 +14,7 @@ uint8_t other(uint8_t a[64]) { uint8_t s = 0; for (int i = 0; i < 64; i++) s ^= 
 @pytest.fixture
 def run(c_file, tmp_path, monkeypatch):
     """Compiles into `h`, with no simulator built."""
-    monkeypatch.setattr(hls, "_check", lambda subject, manifest: len(subject.examples))
+    monkeypatch.setattr(hls, "_check", lambda subject, manifest: 0)
     return lambda top, *options: compile_c([c_file(C)], top, tmp_path / "h", Options(*options))
 
 

@@ -31,9 +31,9 @@ def test_lengths_come_from_the_definition_and_through_typedefs(c_file, tmp_path)
         ("typedef int (*call)(int); void top(call f)", "top takes `f`, which a job cannot carry"),
         ("void top(int a, ...)", "top takes `...`"),
         ("void top(double a[2])", "a of top is floating point"),
-        ("char *top(int a)", "top should return a whole number"),
+        ("struct s; void top(struct s *a)", "a of top has a type that this file declares"),
     ],
 )
 def test_what_a_job_cannot_carry_is_named(c_file, tmp_path, heading, message):
-    with pytest.raises(InputError, match=f"mine.c: {message}"):
+    with pytest.raises(InputError, match=f"mine.c:4: {message}"):
         prototype.read([c_file(f"{heading} {{}}")], [], "top", tmp_path)

@@ -7,15 +7,16 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from ..hls import Calls, HlsReport, Options, compile_c, compile_scheme
+from ..hls import Calls, HlsReport, Options, compile_c, compile_nist, compile_scheme
 from ..hls.catalogue import SCHEMES
 from ..hls.compiler import KECCAKS
 from ..hls.directives import VARIANTS
 from ..hls.folder import DIRECTIVES
-from ..hls.nist import MESSAGE
+from ..hls.operations import MESSAGE
+from ..hls.published import RECORDS
 from ..report import SCHEMA
 from .commands import Json, _finish, app
-from .terminal import line, note, print_json, table
+from .terminal import line, note, print_json, table, warning
 
 _ROWS = 8
 _NUMBER = r"\s*([-+]?[0-9]{1,20})\s*"
@@ -30,6 +31,15 @@ def hls(
         str | None, typer.Option("--op", metavar="OP", help="The scheme's operation.")
     ] = None,
     top: Annotated[str | None, typer.Option(metavar="FUNCTION", help="In your own C.")] = None,
+    api: Annotated[
+        str | None, typer.Option(metavar="nist", help="Your own C is a scheme with NIST's api.h.")
+    ] = None,
+    kat: Annotated[
+        str | None, typer.Option(metavar="FILE|SHA256", help="That scheme's known answers.")
+    ] = None,
+    records: Annotated[
+        int, typer.Option(metavar="N", help="The most of them to run its C on.")
+    ] = RECORDS,
     listing: Annotated[bool, typer.Option("--list", help="Show the catalogue.")] = False,
     variant: Annotated[str, typer.Option(metavar="|".join(VARIANTS))] = Options.variant,
     keccak: Annotated[
@@ -59,19 +69,40 @@ def hls(
     output: Annotated[
         _Many, typer.Option(metavar="NAME", help="A pointer that is only written through.")
     ] = None,
-    cases: Annotated[int, typer.Option(metavar="N", help="Random calls to check.")] = Calls.cases,
+    inputs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Real inputs, as NAME = HEX records.")
+    ] = None,
+    cases: Annotated[int, typer.Option(metavar="N", help="The calls to check.")] = Calls.cases,
     seed: Annotated[int, typer.Option(metavar="N", help="Of those calls.")] = Calls.seed,
     as_json: Json = False,
 ) -> None:
-    """Compile a scheme of the catalogue, or a function in your own C, to a design."""
+    """Compile a scheme of the catalogue, or a scheme or a function in your own C, to a design."""
     if listing:
         return _list(as_json)
     if not sources or not out:
-        raise InputError("give a scheme with --op or C files with --top, and --out; or --list")
+        raise InputError("give a scheme or C files, and --out; or --list")
     replaced = _pairs("--replace", replace, "(.+)", "FUNCTION=FILE.c")
     files = {name: Path(found[0]) for name, found in replaced.items()}
     options = Options(variant.lower(), keccak.lower(), directives, files, heap, depth)
-    if top and not op:
+    given = [text if "=" in text else f"{text}=1" for text in define or ()]
+    macros = {name: found[0] for name, found in _pairs("-D", given, "(.*)", "NAME=VALUE").items()}
+    of_function, folders = any((top, size, values, output, inputs)), include or ()
+    named = len(sources) == 1 and not sources[0].endswith(".c")
+    if api and api.lower() != "nist":
+        raise InputError(f"there is no API {api!r}; there is nist")
+    if api and op and not of_function:
+        report = compile_nist(
+            sources,
+            op.lower(),
+            out,
+            options,
+            kat=kat,
+            records=records,
+            message=message,
+            includes=folders,
+            defines=macros,
+        )
+    elif top and not any((op, api, kat)):
         sizes = _pairs("--size", size, _NUMBER, "NAME=N")
         ranges = _pairs("--range", values, f"{_NUMBER}(?::{_NUMBER})?", "NAME=LEAST:MOST")
         calls = Calls(
@@ -80,27 +111,28 @@ def hls(
             output or (),
             cases,
             seed,
+            inputs,
         )
-        given = [text if "=" in text else f"{text}=1" for text in define or ()]
-        macros = {
-            name: found[0] for name, found in _pairs("-D", given, "(.*)", "NAME=VALUE").items()
-        }
         report = compile_c(
-            sources, top, out, options, calls=calls, includes=include or (), defines=macros
+            sources, top, out, options, calls=calls, includes=folders, defines=macros
         )
-    elif op and len(sources) == 1 and not any((top, include, define, size, values, output)):
+    elif op and named and not any((of_function, include, define, kat)):
         report = compile_scheme(sources[0], op.lower(), out, options, message=message)
     else:
         raise InputError(
-            "one scheme goes with --op; C files go with --top, -I, -D, --size, --range and --output"
+            "one scheme goes with --op; C files go with -I and -D, and either --api nist, --op and "
+            "--kat, or --top, --size, --range, --output and --inputs"
         )
     _finish(report, as_json, _show)
+    for text in report.warnings:
+        warning(text)
 
 
 def _pairs(option: str, texts: _Many, value: str, form: str) -> dict[str, tuple[str, ...]]:
     pairs: dict[str, tuple[str, ...]] = {}
     for text in texts or ():
-        if not (found := re.fullmatch(rf"\s*(\w+)\s*={value}", text, re.ASCII)):
+        name = r"\w+(?:\.\w+)*" if option == "--range" else r"\w+"
+        if not (found := re.fullmatch(rf"\s*({name})\s*={value}", text, re.ASCII)):
             raise InputError(f"{option} {text!r}: expected {form}")
         if pairs.setdefault(found[1], found.groups()[1:]) != found.groups()[1:]:
             raise InputError(f"{option} {found[1]} is given twice; keep one")
@@ -144,8 +176,13 @@ def _show(report: HlsReport) -> None:
         )
     total = sum(memory.bytes for memory in report.memories)
     note(f"{len(report.memories)} memories hold {total:,} bytes. profile.json has every row.")
+    if report.left_out:
+        note(f"Not needed, and left out: {', '.join(Path(f).name for f in report.left_out)}")
     if report.checked:
-        line(f"The simulated RTL agrees with the C on {report.checked} random calls.", "green")
+        note(f"The known answers are {report.answers}.")
+        calls = f"{report.checked} call{'s' * (report.checked > 1)}"
+        took = f"The first takes {report.simulated_cycles:,} cycles."
+        line(f"The simulated RTL agrees with the C on {calls}. {took}", "green")
     line(f"Wrote {report.design}")
     if report.directives != DIRECTIVES:
         note(f"Your {DIRECTIVES} is kept. {report.directives} says what was done with each loop.")

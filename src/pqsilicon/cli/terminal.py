@@ -45,6 +45,10 @@ def error(text: str) -> None:
     _console(True).print(Text("error: ", "bold red") + plain(text), soft_wrap=True)
 
 
+def warning(text: str) -> None:
+    _console(True).print(Text("warning: ", "bold yellow") + plain(text), soft_wrap=True)
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 

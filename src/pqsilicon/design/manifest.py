@@ -22,8 +22,10 @@ _PATTERNS = {
     rf"^{IDENTIFIER}$": "letters, digits and _, with no digit first",
     r"^[A-Za-z0-9][A-Za-z0-9_.+-]*$": "letters, digits and _ . + -",
     rf"^{_STEP}(\.{_STEP})*$": "a signal's path below the top module, such as u_alu.busy",
+    r"^(any|[0-9A-F]{16})$": "any, or the first 16 hex digits of a seed, in capitals",
+    r"^ *([0-9]{1,8}(\*[0-9]{1,7})?( +|$))*$": 'sizes of draws, such as "32 4*761"',
 }
-_IDENTIFIER, _LABEL, _SIGNAL = _PATTERNS
+_IDENTIFIER, _LABEL, _SIGNAL, _SEED, _DRAWS = _PATTERNS
 
 
 def _expression(value: object) -> object:
@@ -107,6 +109,17 @@ class OwnOperation(Table):
     work: dict[Identifier, Expression] = {}
 
 
+class Nist(Table):
+    generator: Literal["drbg", "shake256"] = "drbg"
+    draws: dict[
+        Annotated[str, Field(pattern=_SEED)],
+        dict[
+            Literal["keygen", "encaps", "decaps", "sign", "verify"],
+            Annotated[str, Field(pattern=_DRAWS)],
+        ],
+    ] = {}
+
+
 class OwnScheme(Table):
     name: Label
     sets: dict[Label, dict[Identifier, int]]
@@ -114,6 +127,7 @@ class OwnScheme(Table):
     operations: dict[Annotated[str, Field(min_length=1)], OwnOperation]
     known_answers: list[str] = []
     public: list[Identifier] = []
+    nist: Nist | None = None
 
 
 class Adapter(Table):

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from ..errors import InputError
 from ..model import Operation, ParameterSet, match_name
 from ..model.expr import ExprError, evaluate
+from ..model.sets import NistDraws
 from ..schemes import known_sets
 from ..tools.rtl import Rtl
 from .manifest import Form, Manifest, Origin, OwnScheme, SchemeEntry
@@ -84,6 +86,9 @@ def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) ->
         if key_slots and not slotted:
             raise ExprError("no set has keygen and an operation with a form seed")
     unused = {key for key in _ONLY_IF_USED if not getattr(manifest, key)}
+    left_out: dict[str, Any] = dict.fromkeys(_NO_BEHAVIOUR | unused, True)
+    if manifest.scheme and not manifest.scheme.nist:
+        left_out["scheme"] = {"nist"}
     return Design(
         name=name,
         description=manifest.description,
@@ -97,7 +102,7 @@ def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) ->
         probes=manifest.probes,
         floors=manifest.floors,
         known_answers=tuple(origin.paths(["scheme", "known_answers"], answers)),
-        manifest_json=manifest.model_dump_json(exclude=_NO_BEHAVIOUR | unused),
+        manifest_json=manifest.model_dump_json(exclude=left_out),
         models=tuple(models),
         adapted=_adapted(manifest, origin, rtl),
         kept_inside=tuple(manifest.departures.kept_inside),
@@ -228,6 +233,7 @@ def _own_sets(scheme: OwnScheme, origin: Origin) -> dict[str, ParameterSet]:
     if unknown := [field for field in scheme.public if field not in scheme.fields]:
         raise origin.error(["scheme", "public"], f"{unknown[0]} is not under [scheme.fields]")
     sets, public = {}, tuple(scheme.public)
+    nist = NistDraws(**scheme.nist.model_dump()) if scheme.nist else None
     for name, symbols in scheme.sets.items():
         if taken := match_name(name, known_sets()):
             raise origin.error(["scheme", "sets", name], f"{taken} is a built-in set")
@@ -238,7 +244,9 @@ def _own_sets(scheme: OwnScheme, origin: Origin) -> dict[str, ParameterSet]:
                 if value is not None and not 0 <= value < 1 << 32:
                     raise ExprError(f"it is {value} bytes for {name}")
         main = tuple(op for op in operations if ":" not in op)
-        sets[name] = ParameterSet(name, scheme.name, symbols, sizes, operations, main, public)
+        sets[name] = ParameterSet(
+            name, scheme.name, symbols, sizes, operations, main, public, nist=nist
+        )
     return sets
 
 

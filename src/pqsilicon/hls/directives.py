@@ -87,7 +87,7 @@ def choose(variant: str, profile: Profile, known: Mapping[Place, Body]) -> Direc
 
 
 def label(place: Place) -> str:
-    return f"{Path(place.file).name}:{place.line}"
+    return f"{Path(place.file).name}:{place.line}" + f"#{place.ordinal}" * bool(place.ordinal)
 
 
 class _Loop(Table):
@@ -113,6 +113,7 @@ class DirectiveFile:
         known = sorted(places, key=lambda place: (place.file, place.line))
         for index, loop in enumerate(self._loops):
             named = [place for place in known if loop.at.strip() in (label(place), place.function)]
+            named = named or [p for p in known if label(p).startswith(f"{loop.at.strip()}#")]
             if not named:
                 file = loop.at.partition(":")[0]
                 near = dict.fromkeys(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from ..model import Status
 from .templates import render
 
-LENGTHS = {"msg": "msg_len", "ctx": "ctx_len"}
+LENGTHS = {"msg": "msg_len", "sm": "msg_len", "ctx": "ctx_len"}
 """The fields whose length a command can give."""
 
 
@@ -29,13 +29,30 @@ class Interface:
     """Those of `LENGTHS` that are inputs. Their size is the most that they may have."""
     shared: Mapping[str, str] = field(default_factory=dict)
     """For an output, the input whose array it is sent from."""
+    beyond: Mapping[str, int] = field(default_factory=dict)
+    """For an output that grows with `msg`, its bytes beyond those of `msg`."""
+    generators: Mapping[str, str] = field(default_factory=dict)
+    """The functions such as `randombytes` that the job defines, with the C type of their size."""
+    seconds: float = 600
+    """That it may take on this machine."""
 
     @property
     def success(self) -> Status:
         return Status.OK if self.outputs else Status.ACCEPT
 
     def most(self, name: str) -> int:
-        return self.inputs[name] if name in self.variable else 0
+        """The greatest value of the command's field that gives the length of `name`."""
+        return sum(self.inputs[own] for own in self.variable if LENGTHS[own] == LENGTHS[name])
+
+    def lengths(self, inputs: Mapping[str, bytes]) -> list[int]:
+        """The command's `msg_len` and `ctx_len`."""
+        given = {LENGTHS[name]: len(inputs[name]) for name in self.variable}
+        return [given.get(length, 0) for length in ("msg_len", "ctx_len")]
+
+    def sent(self, inputs: Mapping[str, bytes]) -> dict[str, int]:
+        """The bytes of each output."""
+        grown = {name: size + len(inputs["msg"]) for name, size in self.beyond.items()}
+        return {**self.outputs, **grown}
 
     def renamed(self, names: Mapping[str, str]) -> "Interface":
         def rename(found: re.Match[str]) -> str:

@@ -42,6 +42,8 @@ class Place:
     file: str = ""
     line: int = 0
     function: str = ""
+    ordinal: int = 0
+    """Of a loop whose line has several: which one it is, from 1."""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
@@ -248,6 +250,8 @@ class Program:
     functions: dict[str, Function]
     globals: list[Array]
     memories: list[Memory] = field(default_factory=list)
+    text: str = ""
+    """The LLVM module that it was read from."""
 
     def ops(self) -> Iterator[Op]:
         for function in self.functions.values():

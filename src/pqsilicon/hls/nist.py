@@ -5,145 +5,84 @@ digest.
 """
 
 import hashlib
-import json
 from dataclasses import replace
 from pathlib import Path
 
 from .. import progress
-from ..errors import InputError, ToolError
+from ..errors import ToolError
 from ..model import Status
 from ..schemes import known_sets
 from ..tools import cache, install
-from ..vectors.drbg import SEED_BYTES, Drbg
+from ..vectors.nist import GENERATORS, questions
 from . import crates, native
 from .catalogue import STANDARDS, Scheme
-from .interface import Example, Interface, declared_operation
+from .front.api import DETACHED, Api, Call
+from .operations import MESSAGE, Operations, changed, check_message
 from .subject import Subject
 
-MESSAGE = 4096  # bytes of room, by default; NIST's records have up to 3,300
-_CODES = {"keygen": 1, "encaps": 2, "decaps": 3, "sign": 6, "verify": 7}
 _FIELDS = {
     "kem": {"pk": "public-key", "sk": "secret-key", "ct": "ciphertext", "ss": "shared-secret"},
     "sign": {"pk": "public-key", "sk": "secret-key", "sig": "signature"},
 }
-_OPERATIONS = {
-    "kem": {"keygen": ("", "pk sk"), "encaps": ("pk", "ct ss"), "decaps": ("sk ct", "ss")},
-    "sign": {"keygen": ("", "pk sk"), "sign": ("msg sk", "sig"), "verify": ("msg sig pk", "")},
-}
 _BUILT_IN_NAMES = {"pk": "ek", "sk": "dk", "ct": "c"}  # the others keep those of NIST's files
-_CALLS = {
-    ("kem", "keygen"): "crypto_kem_keypair(pqs_pk, pqs_sk)",
-    ("kem", "encaps"): "crypto_kem_enc(pqs_ct, pqs_ss, pqs_pk)",
-    ("kem", "decaps"): "crypto_kem_dec(pqs_ss, pqs_ct, pqs_sk)",
-    ("sign", "keygen"): "crypto_sign_keypair(pqs_pk, pqs_sk)",
-    ("sign", "sign"): "crypto_sign_signature{ctx}(pqs_sig, &(size_t){{0}}, {message}, pqs_sk)",
-    ("sign", "verify"): "crypto_sign_verify{ctx}(pqs_sig, {size}, {message}, pqs_pk)",
-}
+_GENERATORS = dict.fromkeys(("randombytes", "PQCLEAN_randombytes"), "size_t")
 
 
-class _ShakeStream:
-    """What HQC's known answers have in place of NIST's DRBG."""
-
-    def __init__(self, seed: bytes) -> None:
-        self._shake, self._drawn = hashlib.shake_256(seed + b"\x01"), 0
-
-    def draw(self, size: int) -> bytes:
-        self._drawn += size
-        return self._shake.digest(self._drawn)[self._drawn - size :]
-
-
-def _interface(scheme: Scheme, package: crates.Package, op: str, message: int) -> Interface:
+def _operations(scheme: Scheme, package: crates.Package, message: int) -> Operations:
     sizes = {name: package.sizes[key] for name, key in _FIELDS[scheme.kind].items()}
-    inputs, outputs = (text.split() for text in _OPERATIONS[scheme.kind][op])
-    context = "msg" in inputs and scheme.crate == STANDARDS
-    call = package.prefix + _CALLS[scheme.kind, op].format(
-        ctx="_ctx" * context,
-        message="pqs_msg, msg_len" + ", pqs_ctx, ctx_len" * context,
-        size=sizes.get("sig"),
-    )
-    if op == "decaps":  # some report an implicit rejection, which must not show
-        body = f"{call};"
-    else:
-        body = f"if ({call}) return {'PQS_REJECT' if op == 'verify' else 'PQS_FAULT'};"
-    sizes |= {"msg": message, "ctx": 255}
-    inputs = ["ctx"] * context + inputs
-    return Interface(
-        op,
-        _CODES[op],
-        {name: sizes[name] for name in inputs},
-        {name: sizes[name] for name in outputs},
-        ["api.h"],
-        [body],
-        variable=[name for name in inputs if name in ("msg", "ctx")],
-    )
+    signs = scheme.kind == "sign"
+    calls = {f"crypto_{scheme.kind}_keypair": False}
+    for name in DETACHED if signs else ("crypto_kem_enc", "crypto_kem_dec"):
+        calls[name] = signs and scheme.crate == STANDARDS
+    named = {
+        n: Call(package.prefix + n + "_ctx" * context, context) for n, context in calls.items()
+    }
+    api = Api(scheme.name, scheme.kind, sizes, named, ["api.h"])
+    return Operations(api, "detached" if signs else "kem", _GENERATORS, message)
 
 
-def _record_text(values: dict[str, bytes]) -> str:
-    if "sig" in values:
-        sm, message = values["sig"] + values["msg"], values["msg"]
-        lines = {"mlen": len(message), "msg": message, "pk": values["pk"], "sk": values["sk"]}
-        lines |= {"smlen": len(sm), "sm": sm}
-    else:
-        lines = {name: values[name] for name in _FIELDS["kem"]}
-    whole = {"count": 0, "seed": values["seed"], **lines}
-    return "".join(
-        f"{k} = {v.hex().upper() if isinstance(v, bytes) else v}\n" for k, v in whole.items()
-    )
-
-
-def _make_record(scheme: Scheme, package: crates.Package, work: Path) -> dict[str, str]:
+def _make_record(
+    scheme: Scheme, package: crates.Package, operations: Operations, work: Path
+) -> dict[str, str]:
     """Its fields, each operation's randomness, and the answer to a changed `ct` or `sig`."""
-    flags = ["-O2", *package.sources.flags]
-    native.compile_c(work, [*flags, "-r", "-nostdlib", *package.sources.files, "-o", "scheme.o"])
-    source = _ShakeStream if scheme.name.startswith("hqc") else Drbg
-    outer = source(bytes(range(SEED_BYTES)))
-    values = {"seed": outer.draw(SEED_BYTES), "msg": outer.draw(33), "ctx": b""}
-    drbg = source(values["seed"])
-    for op in _OPERATIONS[scheme.kind]:
-        interface = _interface(scheme, package, op, MESSAGE)
-        (work / "job.c").write_text(interface.source())
-        program = native.link(work, op, [*flags, "job.c", "scheme.o"])
-        run = native.run(program, interface, values, drbg.draw)
-        if run.status != interface.success or (
-            op == "decaps" and run.outputs["ss"] != values["ss"]
-        ):
-            raise ToolError(f"run natively, {op} of {scheme.name} {run.ending or 'goes wrong'}")
-        values |= {**run.outputs, f"random {op}": run.drawn}
-    digest = hashlib.sha256(_record_text(values).encode()).hexdigest()
+    programs = native.Programs(package.sources, work)
+    generator = "shake256" if scheme.name.startswith("hqc") else "drbg"
+    question = next(questions(generator, scheme.kind == "sign"))
+    record = operations.record(programs, question, generator)
+    digest = hashlib.sha256(record.text(0).encode()).hexdigest()
     if digest != package.digest:
         raise ToolError(
             f"the C of {scheme.name} makes a record with the SHA-256 {digest}, "
             f"and the published one is {package.digest}"
         )
-    changed = native.run(program, interface, _changed(values), drbg.draw)
-    values["rejected"] = changed.outputs.get("ss", b"")
+    values = {**record.values, **{f"random {op}": b"".join(d) for op, d in record.draws.items()}}
+    draw = GENERATORS[generator](question["seed"])
+    rejected = operations.run(programs, operations.names[-1], _changed(values), draw)
+    values["rejected"] = rejected.outputs.get("ss", b"")
     return {name: value.hex() for name, value in values.items()}
 
 
 def _changed(values: dict[str, bytes]) -> dict[str, bytes]:
-    name = "ct" if "ct" in values else "sig"
-    return values | {name: bytes([values[name][0] ^ 1]) + values[name][1:]}
+    return changed(values, "ct" if "ct" in values else "sig")
 
 
 def subject(scheme: Scheme, op: str, message: int = MESSAGE) -> Subject:
     op = scheme.operation(op)
-    if not 33 <= message <= 1 << 24:
-        raise InputError(
-            f"the longest message should be from 33 to {1 << 24:,} bytes, not {message}"
-        )
+    check_message(message)
     package = crates.package(scheme)
+    operations = _operations(scheme, package, message)
 
     def make(work: Path) -> object:
         with progress.step(f"Making {scheme.name}'s known answer with its C"):
-            return _make_record(scheme, package, work)
+            return _make_record(scheme, package, operations, work)
 
     key = [scheme.name, scheme.crate, package.digest, _FIELDS, install.c_compiler().identity]
     values = {k: bytes.fromhex(v) for k, v in cache.result("records", key, make)[0].items()}
-    interface = _interface(scheme, package, op, message)
-    drawn, changed = values[f"random {op}"], _changed(values) | {"ss": values["rejected"]}
+    interface = operations.interface(op)
+    drawn, wrong = values[f"random {op}"], _changed(values) | {"ss": values["rejected"]}
     if scheme.set and scheme.kind == "kem":
         interface = interface.renamed(_BUILT_IN_NAMES)
-        for each in (values, changed):
+        for each in (values, wrong):
             each |= {new: each[old] for old, new in _BUILT_IN_NAMES.items()}
     if scheme.set:
         chosen = known_sets()[scheme.set]
@@ -157,16 +96,13 @@ def subject(scheme: Scheme, op: str, message: int = MESSAGE) -> Subject:
     for name, size in random.items():
         values[name], drawn = drawn[:size], drawn[size:]
 
-    def example(values: dict[str, bytes], status: int) -> Example:
-        inputs = {name: values[name] for name in (*random, *interface.inputs)}
-        return Example(inputs, {name: values[name] for name in interface.outputs}, status)
-
-    examples = [example(values, interface.success)]
+    examples = [operations.example(interface, values, interface.success)]
     if op in ("decaps", "verify"):
         refusal = Status.REJECT if op == "verify" else Status.OK
-        examples.append(example(changed, refusal))
+        examples.append(operations.example(interface, wrong, refusal))
     skips_checks = scheme.set and "check-ek" in known_sets()[scheme.set].operations
     origin = f"NIST's record 0, whose published SHA-256 is {package.digest}"
+    declaration = operations.declaration(scheme.name, {"level": scheme.level}, interface)
     return Subject(
         f"{scheme.name}-{op}",
         scheme.set or scheme.name,
@@ -174,22 +110,6 @@ def subject(scheme: Scheme, op: str, message: int = MESSAGE) -> Subject:
         interface,
         examples,
         origin + (". Then the same with one bit changed" if examples[1:] else ""),
-        () if scheme.set else _declaration(scheme, package, interface),
+        () if scheme.set else [*declaration, "nist = {}"],
         {"key_checks": False} if skips_checks else {},
     )
-
-
-def _declaration(scheme: Scheme, package: crates.Package, interface: Interface) -> list[str]:
-    """All the scheme's operations, so that a report knows the bytes that it sends."""
-    lines = [f'name = "{scheme.name}"', f'sets."{scheme.name}" = {{ level = {scheme.level} }}']
-    sizes: dict[str, object] = {
-        name: package.sizes[key] for name, key in _FIELDS[scheme.kind].items()
-    }
-    sizes |= interface.random
-    sizes |= {"msg": "variable"} if scheme.kind == "sign" else {}
-    lines += [f"fields.{name} = {json.dumps(size)}" for name, size in sizes.items()]
-    for op, fields in _OPERATIONS[scheme.kind].items():
-        inputs, outputs = (text.split() for text in fields)
-        inputs += interface.random if op == interface.op else []
-        lines.append(declared_operation(op, inputs, outputs))
-    return lines

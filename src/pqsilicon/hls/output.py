@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..design import built_in
@@ -84,6 +84,13 @@ class HlsReport(Report):
     """The calls of the user's own C on which the simulated RTL agreed with it."""
     directives: str = DIRECTIVES
     """The file in the folder that says what was done with each loop."""
+    answers: str = ""
+    """Where the known answers come from."""
+    simulated_cycles: int | None = None
+    """Of the first known answer, where the RTL was simulated."""
+    warnings: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    """The files that were given, and that the job does not need."""
 
 
 def open_folder(out: Path, options: Options, sources: Iterable[Path] = ()) -> Folder:
@@ -130,7 +137,8 @@ def _manifest(
     lines += [f'description = "{subject.name}, compiled from C"', f'top = "{module}"']
     lines += ["sources = [", *(f'    "{file}",' for file in files), "]"]
     lines.append(f"cycle_limit = {1_000_000 + 100 * compiled.profile.cycles}")
-    lines += ["", "[departures]", "notes = [", *(f'    "{note}",' for note in _NOTES), "]"]
+    notes = (json.dumps(note, ensure_ascii=False) for note in (*_NOTES, *subject.notes))
+    lines += ["", "[departures]", "notes = [", *(f"    {note}," for note in notes), "]"]
     lines += [f"{key} = {json.dumps(value)}" for key, value in subject.departures.items()]
     if subject.scheme:
         lines += ["", "[scheme]", *subject.scheme, 'known_answers = ["answers.rsp"]']
@@ -189,5 +197,8 @@ def _report(
             )
             for memory in compiled.program.memories
         ],
+        answers=subject.origin,
+        warnings=[*subject.warnings, *subject.notes],
+        left_out=list(subject.left_out),
         tools={"clang": install.llvm("clang").version},
     )

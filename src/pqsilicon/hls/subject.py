@@ -21,3 +21,8 @@ class Subject:
     """Where the answers come from."""
     scheme: Sequence[str] = ()
     departures: Mapping[str, bool] = field(default_factory=dict)
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    """Warnings about its cycles, which the manifest passes on to every report."""
+    left_out: Sequence[str] = ()
+    """The files that were given, and that the job does not need."""

@@ -1,184 +1,188 @@
-"""The user's own function as a job, and random calls of it, run natively, as its examples."""
+"""The user's own function as a job, and calls of it, run natively, as its examples."""
 
+import difflib
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from ..errors import InputError
-from ..io.files import read_text
+from ..errors import InputError, ToolError
 from ..model import Status
 from . import native
+from .calls import Arguments, Calls, size_of
+from .compiler import Options, compile_subject
 from .front import prototype
-from .front.clang import Sources
+from .front.files import Files, doubting
 from .front.prototype import Parameter, Prototype
 from .interface import Example, Interface, declared_operation
 from .subject import Subject
 
+__all__ = ["OP", "Calls", "subject"]
+
 OP = "run"
 
-_TAKEN = ("count", "op", "accept", "random", "drawn", "draw", "read", "write", "stop", "job")
-_MOST_BYTES = 1 << 24
-_SECONDS = 20
-_NATIVE = ("-O1", "-g1", "-ffunction-sections", "-Wl,--gc-sections")
-_TWO_SIZES = (
-    "has another size on this machine than in hardware, where long, size_t and pointers have "
-    "32 bits; use the types of stdint.h"
+_SECONDS, _SECONDS_TO_EXPLAIN = 20, 5
+_TWO_SIZES = "has another size on this machine than in hardware; use the exact types of stdint.h"
+_ADVICE = (
+    "If it takes only some values, such as a length, give --range NAME=LEAST:MOST, "
+    "or real inputs with --inputs FILE."
 )
 
 
-@dataclass(frozen=True)
-class Calls:
-    """How the function is called. The keys and `outputs` are names of its parameters."""
-
-    sizes: Mapping[str, int] = field(default_factory=dict)
-    """The elements behind a pointer."""
-    ranges: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    """The least and the greatest value to try, for a number or for each element."""
-    outputs: Sequence[str] = ()
-    """Pointers through which the function writes everything, and reads nothing first."""
-    cases: int = 8
-    seed: int = 0
-
-
-def subject(files: Sequence[Path], top: str, flags: Sequence[str], calls: Calls) -> Subject:
-    if not re.fullmatch(r"[A-Za-z]\w*", top, re.ASCII):
+def subject(
+    files: Sequence[Path], top: str, flags: Sequence[str], calls: Calls, extra: Iterable[Path] = ()
+) -> Subject:
+    """`extra` are the files that replace a function."""
+    if not re.fullmatch(r"[A-Za-z_]\w*", top, re.ASCII) or not top.strip("_"):
         raise InputError(f"--top {top!r}: expected the name of a C function")
     if not 1 <= calls.cases <= 10_000:
         raise InputError(f"the cases should be from 1 to 10,000, not {calls.cases}")
-    for file in files:
-        read_text(file)
-        if b"\0" in file.read_bytes():
-            raise InputError(f"{file}: clang reads UTF-8, and this is not; save it as UTF-8")
-    flags = (*flags, "-Dmain=pqs_unused_main")
     with tempfile.TemporaryDirectory() as folder:
-        found = prototype.read(files, flags, top, Path(folder))
-        parameters = _sized(found, top, calls)
-        interface = _interface(found, parameters, top, calls)
-        others = tuple(file.absolute() for file in files if not file.samefile(found.file))
-        (Path(folder) / "job.c").write_text(interface.source())
-        program = native.link(Path(folder), "job", [*_NATIVE, *flags, "job.c", *others])
-        interface, examples = _examples(program, interface, parameters, top, calls)
-    origin = f"random inputs from seed {calls.seed}, and what the C made of them when run natively"
-    return Subject(
-        top, top, Sources(others, flags), interface, examples, origin, _declaration(top, interface)
-    )
-
-
-def _sized(found: Prototype, top: str, calls: Calls) -> dict[str, Parameter]:
-    """By the names of their fields, and each with its count."""
-    known = {parameter.name: parameter for parameter in found.parameters}
-    wishes = {"--size": calls.sizes, "--range": calls.ranges, "--output": calls.outputs}
-    for option, names in wishes.items():
-        for name in names:
-            if name not in known:
-                raise InputError(
-                    f"{option} {name}: {top} has the parameters {', '.join(known) or 'none'}"
-                )
-            each = known[name]
-            fits, wanted = {
-                "--size": (each.by_pointer, "a pointer"),
-                "--range": (each.integer, "whole numbers"),
-                "--output": (each.by_pointer and not each.constant, "a pointer to what may change"),
-            }[option]
-            if not fits:
-                raise InputError(f"{option} {name}: it is not {wanted}")
-    fields: dict[str, Parameter] = {}
-    for name, parameter in known.items():
-        count = calls.sizes.get(name, parameter.count)
-        if count is None:
-            raise InputError(
-                f"{found.file}: {top} does not say how many elements {name} has; "
-                f"give --size {name}=N"
+        given = Files(files, flags, Path(folder), extra)
+        with given.explaining():
+            found = _find(given, top, Path(folder))
+            needed = given.for_function(found.file, found.symbol)
+            arguments, name = Arguments(found, top, calls), top.lstrip("_")
+            job = _interface(found, arguments.parameters, calls)
+            made = Subject(
+                name,
+                name,
+                needed.sources,
+                replace(job, generators=needed.generators),
+                [],
+                _origin(calls),
+                warnings=[*needed.warnings, *arguments.warnings],
+                left_out=needed.left_out,
             )
-        if not 1 <= count * parameter.element <= _MOST_BYTES:
-            raise InputError(f"{name} should have from 1 to {_MOST_BYTES:,} bytes")
-        own = name.lower()
-        while own in (*_TAKEN, *fields, "result") or own.endswith("_out"):
-            own += "_"
-        fields[own] = replace(parameter, count=count)
-    return fields
+            with doubting(made.warnings):
+                made = _with_examples(made, found, arguments, calls, Path(folder))
+    return replace(made, scheme=_declaration(name, made.interface))
 
 
-def _bytes(parameter: Parameter) -> int:
-    return parameter.element * (parameter.count or 1)
+def _find(given: Files, top: str, work: Path) -> Prototype:
+    """The files that seem to define it are asked first."""
+    near = {
+        unit.file: [name for name in unit.module.functions if f"_{name}".endswith(f"_{top}")]
+        for unit in given.units.values()
+    }
+    files = sorted(near, key=lambda file: (not near[file], top not in given.texts[file]))
+    try:
+        return prototype.read(files, given.probe_flags(), top, work)
+    except prototype.Undefined as error:
+        given.blame(top)
+        names = [name for unit in given.units.values() for name in unit.module.functions]
+        alike = [name for each in near.values() for name in each]
+        alike = alike or difflib.get_close_matches(top, names)
+        raise InputError(f"{error}" + f"; there is {', '.join(alike[:3])}" * bool(alike)) from None
 
 
-def _interface(
-    found: Prototype, parameters: Mapping[str, Parameter], top: str, calls: Calls
-) -> Interface:
-    inputs, outputs, shared, body, arguments = {}, {}, {}, [], []
+def _origin(calls: Calls) -> str:
+    inputs = f"random inputs from seed {calls.seed}"
+    if calls.inputs:
+        inputs = f"the inputs in {Path(calls.inputs).name!a}"
+    return f"{inputs}, and what the C made of them when run natively"
+
+
+def _interface(found: Prototype, parameters: Mapping[str, Parameter], calls: Calls) -> Interface:
+    """What the function leaves unwritten of an output is zero."""
+    inputs, outputs, shared, body, arguments = {}, {}, {}, [], list(found.fixed)
     for name, each in parameters.items():
         if each.name in calls.outputs:
-            outputs[name] = _bytes(each)
+            outputs[name] = size_of(each)
         else:
-            inputs[name] = _bytes(each)
+            inputs[name] = size_of(each)
             if each.by_pointer and not each.constant:
-                outputs[f"{name}_out"], shared[f"{name}_out"] = _bytes(each), name
+                outputs[f"{name}_out"], shared[f"{name}_out"] = size_of(each), name
         if each.by_pointer or not each.integer:
             cause = f"{each.name} {_TWO_SIZES}"
             body.append(f'_Static_assert(sizeof({each.type}) == {each.element}, "{cause}");')
-        held = _exact(each) if each.integer else each.type
-        arguments.append(f"(void *)pqs_{name}" if each.by_pointer else f"*({held} *)pqs_{name}")
-    call = f"{top}({', '.join(arguments)});"
+        arguments.append(f"(void *)pqs_{name}" if each.by_pointer else _held(name, each))
+    cleared = [
+        f"__builtin_memset(pqs_{n}, 0, sizeof pqs_{n}); " for n in outputs if n not in shared
+    ]
+    call = f"({found.symbol})({', '.join(arguments)});"
     if found.result:
-        outputs["result"], call = (
-            found.result.element,
-            f"*({_exact(found.result)} *)pqs_result = {call}",
-        )
+        outputs["result"], call = found.result.element, f"{_held('result', found.result)} = {call}"
     if not outputs:
-        raise InputError(f"{found.file}: {top} returns nothing and writes through no pointer")
-    includes = [prototype.include(found.file)]
-    return Interface(OP, 1, inputs or {"start": 1}, outputs, includes, [*body, call], shared=shared)
+        raise InputError(
+            f"{found.place}: {found.symbol} returns nothing and writes through no pointer, so the "
+            "job would have no output (a returned pointer is dropped)"
+        )
+    includes, body = [prototype.include(found.file)], [*body, "".join(cleared) + call]
+    return Interface(OP, 1, inputs or {"start": 1}, outputs, includes, body, shared=shared)
 
 
-def _exact(parameter: Parameter) -> str:
-    return f"{'u' * (not parameter.signed)}int{8 * parameter.element}_t"
+def _held(name: str, parameter: Parameter) -> str:
+    exact = f"{'u' * (not parameter.signed)}int{8 * parameter.element}_t"
+    return f"*({exact if parameter.integer else parameter.type} *)pqs_{name}"
 
 
-def _draw(parameter: Parameter, calls: Calls, random: Random, case: int) -> bytes:
-    """The second case has the least values, and the third the greatest."""
-    if not parameter.integer:
-        return random.randbytes(_bytes(parameter))
-    bits = 1 if parameter.boolean else 8 * parameter.element
-    least = -(1 << bits - 1) if parameter.signed else 0
-    low, high = calls.ranges.get(parameter.name, (least, least + (1 << bits) - 1))
-    if not least <= low <= high < least + (1 << bits):
-        raise InputError(f"--range {parameter.name}: it holds {least} to {least + (1 << bits) - 1}")
-    values = (
-        {1: low, 2: high}.get(case, random.randint(low, high)) for _ in range(parameter.count or 1)
-    )
-    return b"".join(
-        v.to_bytes(parameter.element, "little", signed=parameter.signed) for v in values
-    )
-
-
-def _examples(
-    program: Path, interface: Interface, parameters: Mapping[str, Parameter], top: str, calls: Calls
-) -> tuple[Interface, list[Example]]:
+def _with_examples(
+    made: Subject, found: Prototype, arguments: Arguments, calls: Calls, work: Path
+) -> Subject:
     """If the C draws randomness, a job carries what its hungriest case drew, or twice that if
     they differ."""
-    random, runs = Random(calls.seed), []
-    for case in range(calls.cases):
-        inputs = {
-            name: _draw(parameters[name], calls, random, case) if name in parameters else b"\0"
-            for name in interface.inputs
-        }
-        run = native.run(program, interface, inputs, random.randbytes, _SECONDS)
+
+    def here(parameter: Parameter) -> Parameter:
+        return replace(parameter, layout=parameter.native)
+
+    interface, parameters = made.interface, arguments.parameters
+    wide = replace(found, result=found.result and here(found.result))
+    job = _interface(wide, {name: here(each) for name, each in parameters.items()}, calls)
+    job = replace(job, generators=interface.generators, seconds=_SECONDS)
+    kinds = {**parameters, **({"result": found.result} if found.result else {})}
+    kinds |= {output: parameters[name] for output, name in interface.shared.items()}
+
+    programs, random, runs = native.Programs(made.sources, work), Random(calls.seed), []
+    for case in range(arguments.cases):
+        inputs = {n: arguments.value(n, random, case) for n in interface.inputs if n in parameters}
+        given = {n: kinds[n].layout.convert(v, kinds[n].native) for n, v in inputs.items()}
+        inputs, given = inputs or {"start": b"\0"}, given or {"start": b"\0"}
+        run = programs.run(job, given, random.randbytes)
         if run.status != Status.OK:
-            raise InputError(
-                f"run natively on random inputs, {top} {run.ending}\n"
-                "If it takes only some values, such as a length, give --range NAME=LEAST:MOST."
-            )
-        runs.append((inputs, run))
-    drawn = {len(run.drawn) for _, run in runs}
-    if size := max(drawn) * min(2, len(drawn)):
+            raise _failure(made, found, parameters, inputs, run)
+        outputs = {n: kinds[n].native.convert(v, kinds[n].layout) for n, v in run.outputs.items()}
+        runs.append((inputs, outputs, run.drawn))
+    sizes = {len(drawn) for _, _, drawn in runs}
+    if size := max(sizes) * min(2, len(sizes)):
         interface = replace(interface, random={"random": size})
-        for inputs, run in runs:
-            inputs["random"] = run.drawn.ljust(size, b"\0")
-    return interface, [Example(inputs, run.outputs, Status.OK) for inputs, run in runs]
+        for inputs, _, drawn in runs:
+            inputs["random"] = drawn.ljust(size, b"\0")
+    examples = [Example(inputs, outputs, Status.OK) for inputs, outputs, _ in runs]
+    return replace(made, interface=interface, examples=examples)
+
+
+def _failure(
+    made: Subject,
+    found: Prototype,
+    parameters: Mapping[str, Parameter],
+    inputs: Mapping[str, bytes],
+    run: native.Run,
+) -> InputError:
+    """The compiler's own model may know the line at fault, which a crash does not tell."""
+    numbers = ", ".join(
+        f"{each.name} = {int.from_bytes(inputs[name], 'little', signed=each.signed)}"
+        for name, each in parameters.items()
+        if each.integer and not each.by_pointer
+    )
+    call = f"{made.name} {run.ending}" + f" with {numbers}" * bool(numbers)
+    lines = [f"{found.place}: run natively, {call}", _ADVICE]
+    job = replace(
+        made.interface, random={"random": len(run.drawn) + 1}, seconds=_SECONDS_TO_EXPLAIN
+    )
+    example = Example({**inputs, "random": run.drawn + b"\0"}, {}, Status.OK)
+    try:
+        with suppress(ToolError):
+            compile_subject(replace(made, interface=job, examples=[example]), Options())
+    except InputError as error:
+        if "cannot compile" in str(error):
+            return error
+        if "leaves its array" in str(error):
+            lines[0] = f"{str(error).rpartition(',')[0]}; run natively, {call}"
+    return InputError("\n".join(lines))
 
 
 def _declaration(top: str, interface: Interface) -> list[str]:

@@ -27,6 +27,15 @@ class Operation:
 
 
 @dataclass(frozen=True)
+class NistDraws:
+    """How a manifest's own scheme takes its randomness from the seeds in NIST's files."""
+
+    generator: str
+    draws: Mapping[str, Mapping[str, str]]
+    """By the start of a seed, and then by operation: the sizes of the draws."""
+
+
+@dataclass(frozen=True)
 class ParameterSet:
     """One parameter set. A size of None is chosen for each job.
 
@@ -46,6 +55,7 @@ class ParameterSet:
     level: int | None = None
     standard: str | None = None
     one_draw: bool = False
+    nist: NistDraws | None = None
 
 
 def match_name(text: str, names: Iterable[str]) -> str | None:

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..io.files import read_text
 from ..model import ParameterSet, match_name
 from ..schemes import known_sets, suites
-from ..vectors import acvp, own, rsp
+from ..vectors import acvp, nist, own, rsp
 from ..vectors.model import Unsupported, VectorFile
 
 _IN_FOLDERS = re.compile(r"[^.].*\.(json|rsp|kat)(\.gz)?", re.IGNORECASE | re.DOTALL)
@@ -112,6 +112,9 @@ def _read_records(
     words = re.findall(r"[\w.+-]+", file.comments)
     titled = next(filter(None, (match_name(word, sets) for word in words)), None)
     own_sets = [name for name in sets if name not in known_sets()]
+    seeded = [sets[name] for name in own_sets if sets[name].nist and hint in (None, name)]
+    if seeded and nist.is_shaped(file):
+        return nist.cases(file, sorted(seeded, key=lambda chosen: chosen.name != titled))
     try:
         shown = _recognise(file)
     except Unsupported as reason:

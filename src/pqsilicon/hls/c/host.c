@@ -1,17 +1,22 @@
 /* Runs one job on this machine, for hls/native.py, which answers its requests. Each request is a
  * letter and a 64-bit number. */
+#define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "pqs_port.h"
 
+static FILE *requests, *answers;
+
 static void tell(char letter, uint64_t number) {
-    putchar(letter);
-    fwrite(&number, sizeof number, 1, stdout);
+    fputc(letter, requests);
+    fwrite(&number, sizeof number, 1, requests);
 }
 
 static void hear(void *data, size_t size) {
-    if (fread(data, 1, size, stdin) != size) _Exit(EXIT_FAILURE);
+    if (fread(data, 1, size, answers) != size) _Exit(EXIT_FAILURE);
 }
 
 static uint64_t *beats;
@@ -35,7 +40,7 @@ __attribute__((weak)) size_t pqs_counters;
 void pqs_stop(uint16_t status) {
     for (size_t i = 0; i < pqs_counters; i++) tell('C', pqs_counts[i]);
     tell('S', status);
-    fflush(stdout);
+    fflush(requests);
     _Exit(EXIT_SUCCESS);
 }
 
@@ -48,12 +53,21 @@ void pqs_outside(uint64_t access) {
 void pqs_draw(uint8_t *data, size_t size);
 void pqs_draw(uint8_t *data, size_t size) {
     tell('R', size);
-    fflush(stdout);
+    fflush(requests);
     hear(data, size);
 }
 
-#undef main
-int main(void) {
+/* The program may have a main of its own, may print, and may keep large keys on the stack. */
+int pqs_start(void) __asm__("__wrap_main");
+int pqs_start(void) {
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    stack.rlim_cur = stack.rlim_max < 100 << 20 ? stack.rlim_max : 100 << 20;
+    setrlimit(RLIMIT_STACK, &stack);
+    answers = fdopen(dup(STDIN_FILENO), "r");
+    requests = fdopen(dup(STDOUT_FILENO), "w");
+    if (!freopen("/dev/null", "r", stdin) || !freopen("/dev/null", "w", stdout)) return EXIT_FAILURE;
+
     uint64_t header[3];
     hear(header, sizeof header);
     beats = calloc(header[2] + 1, sizeof *beats);

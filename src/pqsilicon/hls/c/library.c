@@ -45,7 +45,7 @@ static uint8_t heap_blocks;
 
 WEAK void *malloc(pqs_size size) {
     uint32_t start = 0;
-    if (size > PQS_HEAP) return NULL;
+    if (size > PQS_HEAP) pqs_stop(PQS_FAULT);
     size = size ? (size + 7) / 8 : 1;
     for (uint8_t i = 0; i < heap_blocks; i++) {
         uint32_t entry = heap_ends[i], end = entry >> 1;
@@ -55,15 +55,15 @@ WEAK void *malloc(pqs_size size) {
         }
         start = end;
     }
-    if (heap_blocks == BLOCKS || start + size > PQS_HEAP / 8) return NULL;
+    if (heap_blocks == BLOCKS || start + size > PQS_HEAP / 8) pqs_stop(PQS_FAULT);
     heap_ends[heap_blocks++] = (start + size) << 1;
     return heap + start;
 }
 
 WEAK void *calloc(pqs_size count, pqs_size size) {
     uint64_t bytes = (uint64_t)count * size;
-    void *block = bytes > PQS_HEAP ? NULL : malloc((pqs_size)bytes);
-    return block ? __builtin_memset(block, 0, (pqs_size)bytes) : NULL;
+    if (bytes > PQS_HEAP) pqs_stop(PQS_FAULT);
+    return __builtin_memset(malloc((pqs_size)bytes), 0, (pqs_size)bytes);
 }
 
 WEAK void free(void *block) {
@@ -105,3 +105,34 @@ WEAK void free(void *block) {
 
 DIVISIONS(32)
 DIVISIONS(64)
+
+/* Arrays of variable length have a pool of their own. The reader makes the calls. */
+static uint64_t stack[PQS_HEAP / 8] UNSET;
+static uint32_t stack_top;
+
+uint32_t pqs_stack_mark(void) { return stack_top; }
+
+void pqs_stack_release(uint32_t mark) { stack_top = mark; }
+
+void *pqs_stack_take(uint32_t size) {
+    uint32_t start = stack_top;
+    if (size > (PQS_HEAP / 8 - start) * 8) pqs_stop(PQS_FAULT);
+    stack_top += (size + 7) / 8;
+    return stack + start;
+}
+
+/* Nothing in hardware needs more than the 8 bytes that every block is aligned to. */
+WEAK void *aligned_alloc(pqs_size alignment, pqs_size size) {
+    (void)alignment;
+    return malloc(size);
+}
+
+WEAK int strcmp(const char *left, const char *right) {
+    while (*left && *left == *right) left++, right++;
+    return (uint8_t)*left - (uint8_t)*right;
+}
+
+WEAK void explicit_bzero(void *data, pqs_size size) { __builtin_memset(data, 0, size); }
+
+/* For a call through a pointer, which is how some C keeps a wipe from being optimised away. */
+WEAK void *memset(void *to, int byte, pqs_size size) { return __builtin_memset(to, byte, size); }

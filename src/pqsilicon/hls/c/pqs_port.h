@@ -24,7 +24,11 @@ uint16_t pqs_job(uint32_t msg_len, uint32_t ctx_len);
 
 /* A field's room is a whole number of beats, and is aligned to one. */
 #define PQS_ROOM(bytes) (((bytes) + 7) / 8 * 8)
+#ifdef PQS_NATIVE
+#define PQS_ALIGNED __attribute__((aligned(64)))
+#else
 #define PQS_ALIGNED __attribute__((aligned(8)))
+#endif
 #define PQS_KEEP(left) (uint8_t)((left) >= 8 ? 0xFF : 0xFF >> (8 - (left)))
 
 /* Macros, so that each field has its own loop and can have its own RAM. */

@@ -1,14 +1,16 @@
 """Running clang and LLVM's optimiser, and steering its inlining and unrolling."""
 
 import re
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...errors import InputError, ToolError
 from ...tools import install, process
 from ..ir import JOB, Place
-from .syntax import Module
+from .syntax import ORDINAL, Module
 
 LIBRARY = Path(__file__).resolve().parents[1] / "c"
 
@@ -20,6 +22,18 @@ TARGET = (
     "-fno-strict-aliasing",
     "-nostdlibinc",
     "-w",
+)
+WIDE_TARGET = ("--target=riscv64", "-march=rv64im")
+"""Lays data out as this machine does."""
+# What older compilers took, and wide integers in code that the job does not reach.
+_LENIENT = (
+    *("-fcommon", "-Wno-implicit-function-declaration", "-Wno-implicit-int", "-Wno-int-conversion"),
+    *("-Wno-incompatible-function-pointer-types", "-Wno-return-mismatch", "-Wno-return-type"),
+    *("-fforce-enable-int128", "-U__SIZEOF_INT128__"),
+)
+PRINTING = (
+    *("printf", "fprintf", "vprintf", "vfprintf", "puts", "fputs", "putchar", "putc", "fputc"),
+    *("fwrite", "fflush", "perror", "setbuf", "setvbuf"),
 )
 _EMIT = ("-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only", "-fno-discard-value-names")
 _OPTIONS = (
@@ -40,6 +54,7 @@ _UNROLL = f"function({_AS_ASKED},{_TIDY},gvn,adce,simplifycfg)"
 _KEPT = (
     *(f"pqs_{name}{bits}" for name in ("udiv", "urem", "sdiv", "srem") for bits in (32, 64)),
     *("bcmp", "memcmp", "calloc", "strlen"),
+    *(f"pqs_stack_{action}" for action in ("mark", "take", "release")),
 )
 _INLINED = 160  # instructions, in a function with no loop
 _INLINED_ONCE = 600  # the same, if it has one caller
@@ -52,11 +67,24 @@ class Sources:
     """-I, -D and -include, each as one argument."""
     replacements: Mapping[str, Path] = field(default_factory=dict)
     """For a function's name, the file whose definition takes the place of all others."""
+    absent: tuple[str, ...] = ()
+    """Headers that are taken as empty."""
+    withdrawn: tuple[str, ...] = ()
+    """Functions whose definitions count only in the first file, which is the job."""
+
+
+def stand_ins(headers: Iterable[str], work: Path) -> str:
+    """The flag for a folder in which these headers are empty."""
+    folder = Path(tempfile.mkdtemp(dir=work))
+    for name in headers:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+    return f"-idirafter{folder}"
 
 
 def run_clang(arguments: Sequence[str | Path], work: Path) -> str:
     """What clang prints. A fault in the C is the user's, and names its file and line."""
-    common = [*TARGET, "-isystem", str(LIBRARY / "include"), "-fno-caret-diagnostics"]
+    common = [*TARGET, *_LENIENT, "-isystem", str(LIBRARY / "include"), "-fno-caret-diagnostics"]
     try:
         return process.run(install.llvm("clang"), [*common, *arguments], work)
     except ToolError as error:
@@ -65,16 +93,26 @@ def run_clang(arguments: Sequence[str | Path], work: Path) -> str:
         raise
 
 
+def emit(file: Path, flags: Sequence[str], work: Path) -> str:
+    """One file as LLVM's text, before any optimisation."""
+    options = [*_EMIT, "-fdebug-compilation-dir=/.", *flags, "-S", "-emit-llvm"]
+    run_clang([*options, "-xc", file.absolute(), "-o", "unit.ll"], work)
+    text = (work / "unit.ll").read_text()
+    # A C99 `inline` function may have no other definition, if it was always inlined.
+    return text.replace("\ndefine available_externally ", "\ndefine linkonce_odr ")
+
+
 def optimise(sources: Sources, heap: int, work: Path) -> str:
     """The whole program as one module, with a function for each loop nest of the C."""
-    units = []
+    units, flags = [], [*sources.flags, stand_ins(sources.absent, work)]
     extra = dict.fromkeys(sources.replacements.values())
     replaced = set()
     for index, file in enumerate((*sources.files, *extra, LIBRARY / "library.c")):
-        own = ["-fno-builtin", f"-DPQS_HEAP={heap}"] if file.name == "library.c" else []
+        own = ["-fno-builtin", f"-DPQS_HEAP={heap}"] if file == LIBRARY / "library.c" else []
         unit = work / f"{index}.ll"
-        flags = [*_EMIT, "-fdebug-compilation-dir=/.", *own, *sources.flags]
-        run_clang([*flags, "-S", "-emit-llvm", "-xc", file.absolute(), "-o", unit.name], work)
+        unit.write_text(emit(file, [*own, *flags], work))
+        for name in sources.withdrawn if index else ():
+            _withdraw(unit, name)
         if file not in extra:
             for name in sources.replacements:
                 replaced |= _withdraw(unit, name)
@@ -88,7 +126,8 @@ def optimise(sources: Sources, heap: int, work: Path) -> str:
             raise InputError(f"{twice[1]} is defined in more than one file") from None
         raise
     public = f"-internalize-public-api-list={','.join((JOB, *_KEPT, *sources.replacements))}"
-    text = _opt((work / "linked.ll").read_text(), _FIRST, work, public)
+    text = _number_loops(_drop_printing((work / "linked.ll").read_text()))
+    text = _opt(text, _FIRST, work, public)
     return _opt(_mark_inlining(text), "default<O2>", work)
 
 
@@ -126,6 +165,33 @@ def _withdraw(unit: Path, name: str) -> set[str]:
     hidden = header.replace(f"@{name}(", f"@{name}.replaced{unit.stem}(")
     unit.write_text(f"{text.replace(header, hidden)}\ndeclare void @{name}()\n")
     return {name}
+
+
+def _drop_printing(text: str) -> str:
+    """Such a call gives 0. What was worked out only for it is then optimised away."""
+    names = re.findall(rf"(?m)^declare [^@\n]*@({'|'.join(PRINTING)})\(", text)
+    call = rf"(?m)^  (%\S+ = )?call (?:\w+ )*?(i\d+|void) [^@\n]*@(?:{'|'.join(names)})\(.*"
+    return re.sub(call, lambda found: f"  {found[1]}freeze {found[2]} 0" if found[1] else "", text)
+
+
+def _number_loops(text: str) -> str:
+    """Tell apart the loops that share a line, as macros make them, with each other or with a call
+    that becomes a loop."""
+    module, ordinals = Module(text), {}
+    for _, body in module.functions.values():
+        lines: dict[Place | None, dict[str, int]] = defaultdict(dict)
+        for header, node in re.findall(r"label %([\w.]+).*!llvm.loop (!\d+)", body):
+            lines[module.loop_place(node)].setdefault(node, body.find(f"\n{header}:"))
+        long_moves = re.findall(r"@llvm.mem.*(?<! [1-8]), i1 .*!dbg (!\d+)", body)
+        moves = set(map(module.place, long_moves))
+        for place, starts in lines.items():
+            if len(starts) > 1 or place in moves:
+                ordered = sorted(starts, key=starts.__getitem__)
+                ordinals |= {node: number for number, node in enumerate(ordered, 1)}
+    for node, number in ordinals.items():
+        line = f"\n{node} = {module.metadata[node][:-1]}"
+        text = text.replace(line, f"{line}, !{{{ORDINAL}{number}}}")
+    return text
 
 
 def _mark_inlining(text: str) -> str:

@@ -4,7 +4,7 @@ from ..builder import Builder
 from ..ir import Op, const, mask
 from .syntax import Unsupported
 
-IGNORED = ("lifetime", "assume", "dbg", "experimental", "invariant", "prefetch", "stackrestore")
+IGNORED = ("lifetime", "assume", "dbg", "experimental", "invariant", "prefetch")
 
 
 def expand(build: Builder, name: str, args: list[Op], width: int) -> Op:

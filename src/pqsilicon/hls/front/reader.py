@@ -42,8 +42,7 @@ class _FunctionReader:
         self._owner, self._module = owner, owner.module
         self._header, body = self._module.functions[name]
         self._lines = re.sub(r"\n    (?=\S)|\n  (?=\])", " ", body).splitlines()
-        node = re.search(r"!dbg (!\d+)", self._header)
-        place = self._module.place(node[1]) if node else Place(function=name)
+        place = self._module.function_place(name)
         self._function = Function(name, place, [], 0)
         self._values: dict[str, Op] = {}
         self._blocks: dict[str, Block] = {}
@@ -51,6 +50,9 @@ class _FunctionReader:
         self._latches: dict[Block, Place | None] = {}
         self._block = Block()
         self._build = Builder([], place)
+        self._stacks = bool(re.search(r"= alloca .*, i\d+ %", body))
+        """Whether it has an array of variable length."""
+        self._mark = const(POINTER, 0)
 
     def read(self) -> Function:
         try:
@@ -97,6 +99,15 @@ class _FunctionReader:
             previous.edges = jump(self._block)
         self._function.blocks.append(self._block)
         self._build.ops = self._block.ops
+        if len(self._function.blocks) == 2:
+            self._mark = self._stack("mark", POINTER)
+
+    def _stack(self, action: str, width: int, *args: Op) -> Op:
+        """A call of the library's pool for arrays of variable length."""
+        if not self._stacks:
+            return const(POINTER, 0)
+        self._owner.need(name := f"pqs_stack_{action}")
+        return self._build.call(name, width, *args)
 
     def _label(self, name: str) -> Block:
         return self._blocks.setdefault(name, Block())
@@ -143,6 +154,8 @@ class _FunctionReader:
             return jump(None, *([const(width, 0)] if width else []))
         if tokens.peek() == "label":
             return jump(label())
+        if opcode == "ret":
+            self._stack("release", 0, self._mark)
         kind = tokens.type()
         if kind.kind == "void":
             return jump(None)
@@ -215,7 +228,8 @@ class _FunctionReader:
         if tokens.accept(",") and tokens.at_type():
             count = self._value(tokens, tokens.type())
             if count.kind != "const":
-                raise Unsupported("an array of variable length; give it a fixed size")
+                count = self._build.resize(count, POINTER)
+                return self._stack("take", POINTER, self._build("mul", count, size))
             size *= count.value
         array = Array(f"{short_name(self._function.name)}.{name[1:]}", size, align)
         self._function.locals.append(array)
@@ -259,7 +273,7 @@ class _FunctionReader:
         if target.startswith("@llvm.") and name.split(".")[1] in intrinsics.IGNORED:
             return None
         if name == "llvm.stacksave":
-            return const(POINTER, 0)
+            return self._stack("mark", POINTER)
         if target == "asm" and not re.search(r'asm [a-z ]*"\s*",', line):
             raise Unsupported("inline assembly")
         while tokens.take() != "(":
@@ -289,6 +303,8 @@ class _FunctionReader:
                 align = aligns[index] if len(aligns) == pointers + 2 else 1
                 args[index] = build.emit(Op("span", POINTER, [args[index]], align))
             return build.emit(Op(_TRANSFERS[name], 0, [*args[:2], build.resize(args[2], POINTER)]))
+        if name == "stackrestore":
+            return self._stack("release", 0, *args)
         if name in ("trap", "debugtrap"):
             return self._build.call(STOP, 0, const(16, FAULT))
         if not args:

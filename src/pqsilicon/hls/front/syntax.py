@@ -1,7 +1,7 @@
 """The text of an LLVM 19 module: its tokens, types, definitions and debug locations."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..ir import POINTER, Place
@@ -10,6 +10,7 @@ NAME = r'(?:[-\w$.]+|"[^"]*")'
 _TOKEN = re.compile(rf'[%@!#]{NAME}|c?"[^"]*"|[-+\w.]+|\S')
 _DEFINE = re.compile(rf"^(define [^@\n]*@({NAME})\(.*\{{)\n((?:.*\n)*?)\}}$", re.MULTILINE)
 _FLOATS = {"half": 2, "bfloat": 2, "float": 4, "double": 8, "fp128": 16}
+ORDINAL = '!"pqs.ordinal", i32 '
 _PREFIX = re.compile(r"^(PQCLEAN_\w+?_(CLEAN|LEAKTIME)_|OQS_KEM_bike_l\d_)")
 
 
@@ -62,22 +63,28 @@ class Module:
     def place(self, node: str) -> Place:
         """Of a location or a subprogram."""
         if node not in self._places:
-            scope = node if "!DISubprogram" in self.metadata[node] else self._field(node, "scope")
-            file = self._field(self._field(scope, "file"), "filename")
+            scope = node if "!DISubprogram" in self.metadata[node] else self.field(node, "scope")
+            file = self.field(self.field(scope, "file"), "filename")
             while "!DISubprogram" not in self.metadata[scope]:
-                scope = self._field(scope, "scope")
-            line = int(self._field(node, "line") or 0)
-            name = short_name(self._field(scope, "name"))
+                scope = self.field(scope, "scope")
+            line = int(self.field(node, "line") or 0)
+            name = short_name(self.field(scope, "name"))
             self._places[node] = Place(unescape(file).decode(errors="replace"), line, name)
         return self._places[node]
 
     def loop_place(self, node: str) -> Place | None:
-        for member in re.findall(r"!\d+", self.metadata[node]):
+        members = re.findall(r"!\d+", self.metadata[node])
+        ordinal = re.search(rf"{ORDINAL}(\d+)", "".join(self.metadata[each] for each in members))
+        for member in members:
             if "!DILocation" in self.metadata[member]:
-                return self.place(member)
+                return replace(self.place(member), ordinal=int(ordinal[1]) if ordinal else 0)
         return None
 
-    def _field(self, node: str, key: str) -> str:
+    def function_place(self, name: str) -> Place:
+        node = re.search(r"!dbg (!\d+)", self.functions[name][0])
+        return self.place(node[1]) if node else Place(function=name)
+
+    def field(self, node: str, key: str) -> str:
         found = re.search(rf'[( ]{key}: (?:"([^"]*)"|([^,)]*))', self.metadata[node])
         return (found[1] or found[2] or "") if found else ""
 

@@ -35,7 +35,7 @@ def address_of(array: Array) -> Op:
 
 class ValueReader:
     def __init__(self, module: Module) -> None:
-        self.module, self.program = module, Program({}, [])
+        self.module, self.program = module, Program({}, [], text=module.text)
         self.pending: list[str] = []
         self._seen: set[str] = set(PORT_CALLS)
         self._arrays: dict[str, Array] = {}

@@ -1,2 +1,1 @@
-#pragma once
-#include <stddef.h>
+#include <sys/types.h>

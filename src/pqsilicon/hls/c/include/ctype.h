@@ -1,0 +1,1 @@
+/* The compiler knows these functions with no declaration. */

@@ -1,0 +1,4 @@
+#pragma once
+#include <sys/types.h>
+
+enum { O_RDONLY, O_WRONLY, O_RDWR };
