@@ -22,6 +22,13 @@ enum {
   PQS_BAD_PRIVATE_KEY = 0x0006,
   PQS_ZEROIZED = 0x0007,
   PQS_GAVE_UP = 0x0008,
+  PQS_SLOT_EMPTY = 0x0009,
+  PQS_SLOT_MISMATCH = 0x000A,
+  PQS_SLOT_LOCKED = 0x000B,
+  PQS_SLOT_FORBIDDEN = 0x000C,
+  PQS_SELF_TEST_FAILED = 0x000D,
+  PQS_FAULT = 0x000E,
+  PQS_PORT_ABSENT = 0x000F,
   PQS_READ_ERROR = 0x0070,
   PQS_WRITE_ERROR = 0x0071,
   PQS_BAD_DESCRIPTOR = 0x0072,
@@ -108,6 +115,9 @@ typedef struct {
   uint32_t cycles;
   /* The driver's own: */
   uint8_t *staged[PQS_MAX_OUTPUTS];
+  /* Yours to set after pqs_prepare, on a device with key slots: */
+  uint32_t key_slot;  /* for an operation such as "sign:slot" or "import"; else 0 */
+  uint32_t key_flags; /* give no buffer for a field that they send through the private port */
 } pqs_job;
 
 /* ---- The device ---- */
@@ -134,14 +144,18 @@ typedef struct {
   /* Also yours to change after pqs_open. With 1, `sync` from the device empties the whole cache
    * whatever the buffer, so the driver calls it once a job, and not for each output too; 0 */
   int sync_is_whole;
+  /* Yours to read: 1 if every element has key slots. A wipe would empty them, and such a core wipes
+   * the rest by itself. So only pqs_zeroize, a time-out or a failure of the bus wipes it. */
+  int keeps_keys;
 } pqs_device;
 
 /* Checks the hardware's identity, and wipes it and all of the platform's memory, where a run that
  * was cut short may have left a key. `slots`, a power of two up to 32,768, is the largest batch;
- * each takes 1 KB of that memory, and the rest is for copies and randomness. */
+ * each takes 1 KB of that memory, and the rest is for copies and randomness. Hardware with key
+ * slots is wiped only if a job from before does not end. */
 int pqs_open(pqs_device *device, const pqs_platform *platform, uint32_t slots);
 
-/* Ends the batch in flight, if any, and wipes the cores and the driver's memory. */
+/* Ends any batch in flight, and wipes the cores, their key slots and the driver's memory. */
 int pqs_zeroize(pqs_device *device);
 
 /* 1 if the last wipe failed. The device may then still read and write the last batch's buffers: do
@@ -192,6 +206,42 @@ int pqs_sign(pqs_device *device, const char *set, uint8_t *sig, const uint8_t *m
 /* 0 only if the core said ACCEPT, which it does for forgeries under a blank `pk`. */
 int pqs_verify(pqs_device *device, const char *set, const uint8_t *sig, size_t siglen,
                const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+
+/* ---- Keys that stay in the core, in key slots from 1. These calls are in pqs_keys.c. In a
+ * cluster they go to the first element. ---- */
+
+enum {
+  PQS_PRIVATE_RANDOM = 0x0010, /* the job's randomness comes from the private port */
+  PQS_PRIVATE_SECRET = 0x0020, /* its shared secret leaves there */
+  /* Limits on the use of a slot, for the call that fills it: */
+  PQS_NO_PUBLIC = 0x0100,    /* pqs_key_public is refused */
+  PQS_PRIVATE_ONLY = 0x0200, /* decapsulation needs PQS_PRIVATE_SECRET, and signing _RANDOM */
+  PQS_PURE_ONLY = 0x0400     /* it signs whole messages only */
+};
+
+/* These three replace what the slot holds, unless it is locked. Without PQS_PRIVATE_RANDOM, the
+ * driver draws a new key's seed, and wipes its copy. ML-KEM's seed is d and then z. pqs_key_load
+ * takes the seed from the private port. */
+int pqs_key_generate(pqs_device *device, const char *set, uint32_t slot, uint32_t flags,
+                     uint8_t *pk);
+int pqs_key_import(pqs_device *device, const char *set, uint32_t slot, uint32_t flags,
+                   const uint8_t *seed, size_t size);
+int pqs_key_load(pqs_device *device, const char *set, uint32_t slot, uint32_t flags);
+
+/* These three give PQS_SLOT_MISMATCH if the slot holds a key of another set. With
+ * PQS_PRIVATE_SECRET, `ss` is not used. */
+int pqs_key_public(pqs_device *device, const char *set, uint32_t slot, uint8_t *pk);
+int pqs_key_decaps(pqs_device *device, const char *set, uint32_t slot, uint32_t flags, uint8_t *ss,
+                   const uint8_t *ct);
+int pqs_key_sign(pqs_device *device, const char *set, uint32_t slot, uint32_t flags, uint8_t *sig,
+                 const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen);
+
+/* Until a reset, a locked slot can be used, but neither filled nor erased. */
+int pqs_key_lock(pqs_device *device, uint32_t slot);
+int pqs_key_erase(pqs_device *device, uint32_t slot);
+
+/* After PQS_SELF_TEST_FAILED, as after PQS_FAULT, the core refuses every job until a reset. */
+int pqs_self_test(pqs_device *device);
 
 #ifdef __cplusplus
 }

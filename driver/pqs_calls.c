@@ -225,6 +225,13 @@ const char *pqs_describe(int code) {
     case PQS_BAD_PRIVATE_KEY: return "the private key fails the standard's check";
     case PQS_ZEROIZED: return "a wipe ended the job";
     case PQS_GAVE_UP: return "a rejection loop reached its bound";
+    case PQS_SLOT_EMPTY: return "the key slot is empty";
+    case PQS_SLOT_MISMATCH: return "the key slot holds a key of another set";
+    case PQS_SLOT_LOCKED: return "the key slot is locked until a reset";
+    case PQS_SLOT_FORBIDDEN: return "the key slot's limits forbid this use";
+    case PQS_SELF_TEST_FAILED: return "a self-test failed, and the core needs a reset";
+    case PQS_FAULT: return "the core found a fault, and needs a reset";
+    case PQS_PORT_ABSENT: return "that channel of the private port is not connected";
     case PQS_READ_ERROR: return "the bus refused a read";
     case PQS_WRITE_ERROR: return "the bus refused a write";
     case PQS_BAD_DESCRIPTOR:

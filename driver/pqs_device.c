@@ -123,7 +123,7 @@ int pqs_open(pqs_device *device, const pqs_platform *platform, uint32_t slots) {
 
 int pqs_start(pqs_device *device, const pqs_platform *platform, uint32_t slots, size_t stale) {
   const pqs_operation *operation;
-  uint32_t capability, i, known = 0;
+  uint32_t capability, i, known = 0, with_slots = 0;
   int result;
   if (!device) return PQS_ERROR_ARGUMENT;
   pqs_wipe(device, sizeof *device);
@@ -151,14 +151,20 @@ int pqs_start(pqs_device *device, const pqs_platform *platform, uint32_t slots, 
   for (i = 0; i < device->elements; i++) {
     device->designs[i] = get(device, PQS_REG_DESIGN + PQS_REG_DESIGN_STRIDE * i);
   }
-  for (operation = pqs_catalog; operation->set; operation++) known |= pqs_able(device, operation);
+  for (operation = pqs_catalog; operation->set; operation++) {
+    const uint32_t able = pqs_able(device, operation);
+    known |= able;
+    if (operation->kind != PQS_ORDINARY) with_slots |= able;
+  }
+  device->keeps_keys = with_slots == ones(device->elements);
   if (!known) return PQS_ERROR_UNSUPPORTED;
   if (!pqs_reach(device, platform->memory, platform->memory_size, &device->address) ||
       device->address % 8 != 0) {
     return PQS_ERROR_MEMORY;
   }
 
-  result = wipe_cores(device); /* first, because a job from before may still be writing */
+  /* First, because a job from before may still be writing. */
+  result = device->keeps_keys && finish_wipe(device) == PQS_OK ? PQS_OK : wipe_cores(device);
   wipe_memory(device, 0, stale);
   if (result != PQS_OK) return result;
   device->slots = slots; /* from here on it counts as open */
@@ -222,7 +228,7 @@ int pqs_poll(pqs_device *device) {
   for (i = 0, job = device->jobs; i < device->count; i++, job++) secret |= job->operation->secret;
   status = PQS_FIELD(get(device, PQS_REG_STATUS), PQS_REG_STATUS_CODE);
   if (device->keep_secrets) secret = 0;
-  if (secret) start_wipe(device); /* it runs while the results are collected */
+  if (secret && !device->keeps_keys) start_wipe(device); /* it runs during the collecting */
   result = collect(device, status == PQS_ZEROIZED || status == PQS_READ_ERROR ||
                                    status == PQS_WRITE_ERROR || status == PQS_BAD_DESCRIPTOR
                                ? (int)status

@@ -113,7 +113,8 @@ static PQS_NOT_INLINE outcome land(pqs_device *device, int secret, const uint8_t
   const uint32_t status = (1u << PQS_DESC_RESULT_STATUS_BITS) - 1;
   const int wiping = secret && !device->keep_secrets;
   int i;
-  if (wiping) put(device, PQS_REG_ZEROIZE, 1u << PQS_REG_ZEROIZE_START_LSB);
+  if (wiping && !device->keeps_keys)
+    put(device, PQS_REG_ZEROIZE, 1u << PQS_REG_ZEROIZE_START_LSB);
   for (i = 0; i < MOST_OUTPUTS && !device->sync_is_whole; i++)
     pqs_sync(device, outputs[i].written, outputs[i].size, PQS_FROM_DEVICE);
   pqs_sync(device, result, 8, PQS_FROM_DEVICE);

@@ -5,7 +5,7 @@
 #include "pqs.h"
 #include "pqs_regs.h"
 
-#define PQS_CATALOG_FORMAT 3
+#define PQS_CATALOG_FORMAT 4
 #define PQS_ANY_SIZE UINT32_MAX
 #define PQS_GONE UINT32_MAX /* what a read gives when nothing answers */
 
@@ -24,12 +24,15 @@ typedef struct {
 
 typedef struct pqs_plan pqs_plan;
 
+enum { PQS_ORDINARY, PQS_ON_A_SLOT, PQS_SELF_TEST }; /* the last two come with key slots */
+
 struct pqs_operation {
   const char *set, *name;
   const uint32_t *designs; /* the hashes of those that lay it out so, then 0 */
   const pqs_field *fields; /* the inputs, then the outputs */
   uint8_t inputs, outputs;
   uint8_t secret;   /* it leaves secrets in the core */
+  uint8_t kind;     /* such as PQS_ORDINARY */
   uint8_t one_draw; /* NIST's code draws all its randomness in one call */
   uint8_t length_bytes; /* of the signature's length, which starts the field of verify:sm */
   uint16_t nonce_bytes; /* between that and the message */

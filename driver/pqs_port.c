@@ -167,6 +167,7 @@ static void start(pqs_port *port) {
   begin(&port->input, descriptor, 0, inputs);
   begin(&port->output, descriptor, inputs, PQS_FIELD(header, PQS_DESC_HEADER_OUTPUTS));
   port->input_open = 1;
+  port->inherited = 0;
   port->descriptor = descriptor;
   work(port);
 }
@@ -175,14 +176,25 @@ static void start(pqs_port *port) {
 
 static uint32_t identify(pqs_port *port) {
   if (get(port, PQS_PORT_IDENTITY) != PQS_PORT_IDENTITY_MAGIC_RESET) return GONE;
+  port->inherited = 1;
   port->word_bytes = PQS_FIELD(get(port, PQS_PORT_CAPABILITY), PQS_PORT_CAPABILITY_WORD_BYTES);
   return port->word_bytes >= 1 && port->word_bytes <= WORD ? PQS_REG_IDENTITY_MAGIC_RESET : GONE;
+}
+
+/* Brings an earlier user's job nearer its end without a wipe, which would empty the key slots. */
+static void wind_down(const pqs_port *port, uint32_t status) {
+  uint32_t fill = PQS_FIELD(status, PQS_PORT_STATUS_FILL);
+  uint8_t word[WORD];
+  if (PQS_FIELD(status, PQS_PORT_STATUS_ROOM)) put(port, PQS_PORT_NO_INPUT, 0);
+  while (fill--) port->bus.read(port->bus.context, PQS_PORT_DATA_OUT, word, 1);
+  pqs_wipe(word, WORD);
 }
 
 /* A port that is still busy has not heard of the wipe. */
 static uint32_t wiping(const pqs_port *port) {
   const uint32_t status = get(port, PQS_PORT_STATUS);
   if (status == GONE) return GONE;
+  if (port->inherited) wind_down(port, status);
   return (PQS_FIELD(status, PQS_PORT_STATUS_WIPING) | PQS_FIELD(status, PQS_PORT_STATUS_BUSY))
          << PQS_REG_ZEROIZE_BUSY_LSB;
 }
@@ -215,6 +227,7 @@ static void write_register(void *context, uint32_t offset, uint32_t value) {
     put(port, PQS_PORT_IER, ALL_INTERRUPTS);
   } else if (offset == PQS_REG_ZEROIZE) {
     port->descriptor = NULL;
+    port->inherited = 0;
     zeroize(port);
   }
 }

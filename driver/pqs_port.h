@@ -35,6 +35,7 @@ typedef struct {
   uint8_t *descriptor; /* of the job in flight */
   pqs_port_packet input, output;
   int input_open;
+  int inherited; /* any job on the port is an earlier user's */
 } pqs_port;
 
 /* For a port in the processor's address space. Then set `random`, and call pqs_open. The board's

@@ -10,10 +10,12 @@ struct pqs_plan {
   unsigned first_output;
   uint64_t addresses[MAX_FIELDS];
   int64_t lengths[MAX_FIELDS];
-  uint32_t inputs, outputs;
+  uint32_t inputs, outputs, key_slot, key_flags;
   int failed;
 };
 
+#define KEY_FLAGS \
+  (PQS_PRIVATE_RANDOM | PQS_PRIVATE_SECRET | PQS_NO_PUBLIC | PQS_PRIVATE_ONLY | PQS_PURE_ONLY)
 #define WORD sizeof(size_t)
 
 void pqs_wipe(void *data, size_t size) {
@@ -102,8 +104,9 @@ void pqs_plan_words(pqs_plan *plan, uint32_t head, uint32_t msg_len, uint32_t ou
                     uint32_t ctx_len, int fits) {
   uint8_t *command = plan->descriptor + PQS_DESC_COMMAND;
   if (!fits) plan->failed = 1;
-  pqs_store(command, (uint64_t)msg_len << 32 | head);
-  pqs_store(command + PQS_DESC_COMMAND_STRIDE, (uint64_t)ctx_len << 32 | out_len);
+  pqs_store(command, (uint64_t)msg_len << 32 | head | plan->key_flags << 16);
+  pqs_store(command + PQS_DESC_COMMAND_STRIDE,
+            (uint64_t)(ctx_len | plan->key_slot << 8) << 32 | out_len);
 }
 
 /* A segment never leaves its buffer. An input of the wrong length stays so, for the core to refuse.
@@ -131,6 +134,15 @@ uint8_t *pqs_make_copy(pqs_device *device, const void *data, size_t size, uint64
   return copy;
 }
 
+/* The bytes of a field, which has none here if it takes the private port. */
+static uint32_t size_in(const pqs_job *job, unsigned field) {
+  const pqs_field *found = &job->operation->fields[field];
+  const uint32_t flag = found->role == PQS_RANDOM          ? PQS_PRIVATE_RANDOM
+                        : found->role == PQS_SHARED_SECRET ? PQS_PRIVATE_SECRET
+                                                           : 0;
+  return job->key_flags & flag ? 0 : found->size;
+}
+
 static int is_drawn(const pqs_job *job, unsigned i) {
   return !job->inputs[i].data && job->operation->fields[i].role == PQS_RANDOM;
 }
@@ -144,15 +156,15 @@ static int draw(pqs_device *device, const pqs_job *job, pqs_plan *plan) {
   unsigned i;
   for (i = 0; i < operation->inputs; i++) {
     if (!is_drawn(job, i)) continue;
-    plan->lengths[i] = operation->fields[i].size;
-    total += operation->fields[i].size;
+    plan->lengths[i] = size_in(job, i);
+    total += size_in(job, i);
   }
   if (total == 0) return PQS_OK;
   pool = pqs_reserve(device, total, &address);
   if (!pool) return PQS_ERROR_MEMORY;
   if (!platform->random) return PQS_ERROR_RANDOM;
   for (i = 0; i < operation->inputs; i++) {
-    const size_t size = operation->fields[i].size;
+    const size_t size = size_in(job, i);
     if (!is_drawn(job, i) || size == 0) continue;
     if ((!operation->one_draw || at == 0) &&
         platform->random(platform->random_context, pool + at, operation->one_draw ? total : size)) {
@@ -181,6 +193,15 @@ static int expose(pqs_device *device, pqs_plan *plan, unsigned field, const void
   return PQS_OK;
 }
 
+/* A command that does not fit its segments would end in a wipe, which empties the key slots. */
+static int check_keyed(const pqs_device *device, const pqs_job *job) {
+  const uint8_t kind = job->operation->kind;
+  if (kind == PQS_ORDINARY && !job->key_slot && !job->key_flags) return PQS_OK;
+  if (!device->keeps_keys) return PQS_ERROR_UNSUPPORTED;
+  if (job->key_slot > 0xFF || job->key_flags & ~(uint32_t)KEY_FLAGS) return PQS_ERROR_ARGUMENT;
+  return (job->key_slot != 0) == (kind == PQS_ON_A_SLOT) ? PQS_OK : PQS_ERROR_ARGUMENT;
+}
+
 int pqs_stage(pqs_device *device, pqs_job *job, uint8_t *descriptor) {
   const pqs_operation *operation = job->operation;
   pqs_plan plan;
@@ -190,9 +211,14 @@ int pqs_stage(pqs_device *device, pqs_job *job, uint8_t *descriptor) {
   if (!operation) return PQS_ERROR_ARGUMENT;
   elements = job->elements & pqs_able(device, operation);
   if (!elements) return PQS_ERROR_UNSUPPORTED;
+  result = check_keyed(device, job);
+  if (result != PQS_OK) return result;
+  if (operation->kind != PQS_ORDINARY) elements &= 0 - elements; /* each has slots of its own */
   job->result = PQS_PENDING;
   job->status = PQS_REJECT;
   plan.inputs = plan.outputs = 0;
+  plan.key_slot = job->key_slot;
+  plan.key_flags = job->key_flags;
   plan.failed = 0;
   plan.descriptor = descriptor;
   plan.first_output = operation->inputs;
@@ -205,7 +231,7 @@ int pqs_stage(pqs_device *device, pqs_job *job, uint8_t *descriptor) {
   }
   for (i = 0; i < operation->outputs && result == PQS_OK; i++) {
     const unsigned field = operation->inputs + i;
-    const uint32_t size = operation->fields[field].size;
+    const uint32_t size = size_in(job, field);
     if (size != PQS_ANY_SIZE && size != job->outputs[i].size) return PQS_ERROR_ARGUMENT;
     result =
         expose(device, &plan, field, job->outputs[i].data, job->outputs[i].size, &job->staged[i]);
@@ -230,11 +256,12 @@ int pqs_stage(pqs_device *device, pqs_job *job, uint8_t *descriptor) {
 /* Success takes the one status that the operation ends with, and inputs of the set's sizes. */
 static int judge(const pqs_job *job) {
   const pqs_operation *operation = job->operation;
+  const int verdict = !operation->outputs && operation->kind == PQS_ORDINARY;
   unsigned i;
   if (job->status != PQS_OK && job->status != PQS_ACCEPT) return (int)job->status;
-  if (job->status != (operation->outputs ? PQS_OK : PQS_ACCEPT)) return PQS_ERROR_DEVICE;
+  if (job->status != (verdict ? PQS_ACCEPT : PQS_OK)) return PQS_ERROR_DEVICE;
   for (i = 0; i < operation->inputs; i++) {
-    const uint32_t size = operation->fields[i].size;
+    const uint32_t size = size_in(job, i);
     if (size != PQS_ANY_SIZE && !is_drawn(job, i) && size != job->inputs[i].size) {
       return job->inputs[i].size < size ? PQS_INPUT_SHORT : PQS_INPUT_LONG;
     }

@@ -111,6 +111,7 @@ int pqs_host_open(pqs_device **device, pqs_host *host, pqs_platform *platform, u
 
 void pqs_close(pqs_device *device) {
   if (!device) return;
-  pqs_zeroize(device);
+  if (device->keeps_keys && !device->jobs && !device->stuck) pqs_wipe_copies(device);
+  else pqs_zeroize(device);
   destroy((pqs_host *)device);
 }

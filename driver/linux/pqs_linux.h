@@ -40,7 +40,8 @@ typedef enum {
 /* Only for a device from pqs_sim_open. */
 uint64_t pqs_sim_count(pqs_device *device, pqs_sim_counter counter);
 
-/* Zeroizes and frees a device of any kind. NULL is allowed. */
+/* Zeroizes and frees a device of any kind. NULL is allowed. Key slots keep their keys, unless a
+ * batch is in flight. */
 void pqs_close(pqs_device *device);
 
 #ifdef __cplusplus

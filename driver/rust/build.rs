@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-const SOURCES: [&str; 10] = [
+const SOURCES: [&str; 11] = [
     "pqs_calls.c",
     "pqs_catalog.c",
     "pqs_device.c",
+    "pqs_keys.c",
     "pqs_port.c",
     "pqs_serial.c",
     "pqs_stage.c",

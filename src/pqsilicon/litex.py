@@ -2,13 +2,19 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from .errors import InputError
 from .io.files import read_bytes
+from .io.tomlfile import Table, read_model
 
 __all__ = ["add_core"]
+
+PORTS_FILE = "ports.toml"
 
 _KINDS = ("element", "cluster", "wishbone")
 _REGISTER_BITS = 12  # of a byte's address
@@ -32,6 +38,17 @@ _FULL = {
 }
 
 
+class _Port(Table):
+    direction: Literal["input", "output"]
+    bits: Annotated[int, Field(ge=1)]
+    tie: Annotated[int, Field(ge=0)] = 0
+
+
+class _Ports(Table):
+    format: int
+    ports: dict[Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")], _Port]
+
+
 def add_core(
     soc: Any,
     folder: str | os.PathLike[str],
@@ -39,16 +56,19 @@ def add_core(
     name: str = "pqs",
     origin: int | None = None,
     zeroize: Any = 0,
+    connect: Mapping[str, Any] | None = None,
 ) -> None:
     """Add what `export --bus axi` or `export --bus wishbone` wrote to `folder` to the SoC's bus.
 
     `name` is that of its registers' region and of its interrupt. With no `origin`, LiteX places
-    the region. `zeroize` is a signal for the tamper input.
+    the region. `zeroize` is a signal for the tamper input. `connect` gives signals for the core's
+    own ports, by name. An input that it leaves out is tied off.
     """
     from litex.soc.integration.soc import SoCRegion
     from migen import ClockSignal, Instance, ResetSignal, Signal
 
     top = _add_sources(soc.platform, Path(folder))
+    own = _own_ports(Path(folder), connect or {})
     if top.stem.endswith("_wishbone"):
         registers, ports = _register_port(soc)
     else:
@@ -61,6 +81,7 @@ def add_core(
         i_zeroize=zeroize,
         o_irq=interrupt,
         **ports,
+        **own,
     )
     soc.bus.add_slave(name, registers, SoCRegion(origin, 1 << _REGISTER_BITS, cached=False))
     if soc.irq.enabled:
@@ -82,6 +103,22 @@ def _add_sources(platform: Any, folder: Path) -> Path:
     for source in sources:
         platform.add_source(str(source))
     return top
+
+
+def _own_ports(folder: Path, connect: Mapping[str, Any]) -> dict[str, Any]:
+    from migen import Constant, Signal
+
+    path = folder / PORTS_FILE
+    listed = read_model(path, _Ports, "a list of ports", 1).ports if path.exists() else {}
+    if unknown := [name for name in connect if name not in listed]:
+        choice = ", ".join(listed) or "none of its own"
+        raise InputError(f"{folder}: the core has no port {unknown[0]!r}; it has {choice}")
+    ports = {}
+    for name, port in listed.items():
+        inward = port.direction == "input"
+        unused = Constant(port.tie, port.bits) if inward else Signal(port.bits, name=name)
+        ports[f"{'i' if inward else 'o'}_{name}"] = connect.get(name, unused)
+    return ports
 
 
 def _register_port(soc: Any) -> tuple[Any, dict[str, Any]]:

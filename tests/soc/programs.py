@@ -9,7 +9,7 @@ from pqsilicon.tools import install
 from support import ROOT
 
 KEM, DSA = "mlkem-compact", "mldsa-compact"
-CORE = ["pqs_calls.c", "pqs_catalog.c", "pqs_device.c", "pqs_stage.c", "pqs_nist.c"]
+CORE = ["pqs_calls.c", "pqs_catalog.c", "pqs_device.c", "pqs_keys.c", "pqs_stage.c", "pqs_nist.c"]
 LINUX = ["linux/pqs_host.c", "linux/pqs_sim.c", "linux/pqs_uio.c", "pqs_port.c"]
 TTY = ["pqs_serial.c", "linux/pqs_tty.c"]
 TESTS, EXAMPLES = ROOT / "tests" / "soc" / "c", ROOT / "examples"

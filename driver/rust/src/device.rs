@@ -9,7 +9,7 @@ use crate::ffi::{self, Role};
 
 const SIMULATED_MEMORY: usize = 1 << 28;
 
-/// An open element, cluster or register port. Dropping it wipes the hardware.
+/// An open element, cluster or register port. Dropping it wipes the hardware, but for its key slots.
 ///
 /// No back end lets the hardware reach a buffer itself, so it never holds an address of Rust's memory.
 #[derive(Debug)]
@@ -65,13 +65,40 @@ impl Device {
     }
 
     /// Wipes the cores and the driver's memory, as every call with a secret does by itself. It
-    /// also brings a device back whose wipe timed out.
+    /// also empties the key slots, and brings a device back whose wipe timed out.
     ///
     /// # Errors
     /// If the hardware does not finish the wipe.
     pub fn zeroize(&mut self) -> Result<(), Error> {
         // SAFETY: the device is open.
         check(unsafe { ffi::pqs_zeroize(self.0) })
+    }
+
+    /// Until a reset, the key slot can then be used, but neither filled nor erased.
+    ///
+    /// # Errors
+    /// If the device has no such slot.
+    pub fn lock_slot(&mut self, number: u8) -> Result<(), Error> {
+        // SAFETY: the device is open.
+        check(unsafe { ffi::pqs_key_lock(self.0, number.into()) })
+    }
+
+    /// Empties the key slot.
+    ///
+    /// # Errors
+    /// Also [`Error::SlotLocked`].
+    pub fn erase_slot(&mut self, number: u8) -> Result<(), Error> {
+        // SAFETY: the device is open.
+        check(unsafe { ffi::pqs_key_erase(self.0, number.into()) })
+    }
+
+    /// Has the core run its own known answers.
+    ///
+    /// # Errors
+    /// Also [`Error::SelfTestFailed`].
+    pub fn self_test(&mut self) -> Result<(), Error> {
+        // SAFETY: the device is open.
+        check(unsafe { ffi::pqs_self_test(self.0) })
     }
 
     /// The driver's handle, if the set's fields have these sizes. The calls rely on that.

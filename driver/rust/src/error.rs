@@ -19,6 +19,20 @@ pub enum Error {
     System(io::Error),
     /// Any other code of `pqs.h`.
     Driver(i32),
+    /// The key slot holds no key.
+    SlotEmpty,
+    /// The key slot holds a key of another set.
+    SlotMismatch,
+    /// The key slot is locked until a reset.
+    SlotLocked,
+    /// The key slot's limits forbid this use.
+    SlotForbidden,
+    /// A self-test failed, and the core needs a reset.
+    SelfTestFailed,
+    /// The core found a fault, and needs a reset.
+    Fault,
+    /// That channel of the private port is not connected.
+    PortAbsent,
 }
 
 pub(crate) fn check(code: c_int) -> Result<(), Error> {
@@ -29,6 +43,13 @@ pub(crate) fn check(code: c_int) -> Result<(), Error> {
         ffi::ERROR_UNSUPPORTED => Error::Unsupported,
         ffi::ERROR_TIMEOUT => Error::Timeout,
         ffi::ERROR_SYSTEM => Error::System(io::Error::last_os_error()),
+        ffi::SLOT_EMPTY => Error::SlotEmpty,
+        ffi::SLOT_MISMATCH => Error::SlotMismatch,
+        ffi::SLOT_LOCKED => Error::SlotLocked,
+        ffi::SLOT_FORBIDDEN => Error::SlotForbidden,
+        ffi::SELF_TEST_FAILED => Error::SelfTestFailed,
+        ffi::FAULT => Error::Fault,
+        ffi::PORT_ABSENT => Error::PortAbsent,
         other => Error::Driver(other),
     })
 }
@@ -42,6 +63,13 @@ impl fmt::Display for Error {
             Self::Timeout => ffi::ERROR_TIMEOUT,
             Self::System(cause) => return cause.fmt(f),
             Self::Driver(code) => *code,
+            Self::SlotEmpty => ffi::SLOT_EMPTY,
+            Self::SlotMismatch => ffi::SLOT_MISMATCH,
+            Self::SlotLocked => ffi::SLOT_LOCKED,
+            Self::SlotForbidden => ffi::SLOT_FORBIDDEN,
+            Self::SelfTestFailed => ffi::SELF_TEST_FAILED,
+            Self::Fault => ffi::FAULT,
+            Self::PortAbsent => ffi::PORT_ABSENT,
         };
         // SAFETY: for every code, the driver returns a string literal.
         let text = unsafe { CStr::from_ptr(ffi::pqs_describe(code)) };

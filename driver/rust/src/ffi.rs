@@ -7,10 +7,19 @@ pub const INPUT_SHORT: c_int = 3;
 pub const INPUT_LONG: c_int = 4;
 pub const BAD_PUBLIC_KEY: c_int = 5;
 pub const BAD_PRIVATE_KEY: c_int = 6;
+pub const SLOT_EMPTY: c_int = 9;
+pub const SLOT_MISMATCH: c_int = 10;
+pub const SLOT_LOCKED: c_int = 11;
+pub const SLOT_FORBIDDEN: c_int = 12;
+pub const SELF_TEST_FAILED: c_int = 13;
+pub const FAULT: c_int = 14;
+pub const PORT_ABSENT: c_int = 15;
 pub const ERROR_ARGUMENT: c_int = -2;
 pub const ERROR_UNSUPPORTED: c_int = -3;
 pub const ERROR_TIMEOUT: c_int = -6;
 pub const ERROR_SYSTEM: c_int = -9;
+
+pub const PRIVATE_SECRET: u32 = 0x0020;
 
 /// `pqs_role`.
 #[derive(Clone, Copy)]
@@ -79,4 +88,44 @@ extern "C" {
         ctxlen: usize,
         pk: *const u8,
     ) -> c_int;
+    pub fn pqs_key_generate(
+        device: *mut Device,
+        set: *const c_char,
+        slot: u32,
+        flags: u32,
+        pk: *mut u8,
+    ) -> c_int;
+    pub fn pqs_key_import(
+        device: *mut Device,
+        set: *const c_char,
+        slot: u32,
+        flags: u32,
+        seed: *const u8,
+        size: usize,
+    ) -> c_int;
+    pub fn pqs_key_load(device: *mut Device, set: *const c_char, slot: u32, flags: u32) -> c_int;
+    pub fn pqs_key_public(device: *mut Device, set: *const c_char, slot: u32, pk: *mut u8)
+        -> c_int;
+    pub fn pqs_key_decaps(
+        device: *mut Device,
+        set: *const c_char,
+        slot: u32,
+        flags: u32,
+        ss: *mut u8,
+        ct: *const u8,
+    ) -> c_int;
+    pub fn pqs_key_sign(
+        device: *mut Device,
+        set: *const c_char,
+        slot: u32,
+        flags: u32,
+        sig: *mut u8,
+        m: *const u8,
+        mlen: usize,
+        ctx: *const u8,
+        ctxlen: usize,
+    ) -> c_int;
+    pub fn pqs_key_lock(device: *mut Device, slot: u32) -> c_int;
+    pub fn pqs_key_erase(device: *mut Device, slot: u32) -> c_int;
+    pub fn pqs_self_test(device: *mut Device) -> c_int;
 }

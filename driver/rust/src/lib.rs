@@ -26,8 +26,10 @@ mod error;
 mod ffi;
 mod schemes;
 mod secret;
+mod slots;
 
 pub use device::Device;
 pub use error::Error;
 pub use schemes::*;
 pub use secret::Secret;
+pub use slots::{KeyFlags, Slot};

@@ -2,7 +2,7 @@ use std::ffi::CStr;
 
 use crate::error::{check, Error};
 use crate::ffi::{self, Role};
-use crate::{Device, Secret};
+use crate::{Device, Secret, Slot};
 
 /// The bytes of a shared secret.
 pub const SECRET_BYTES: usize = 32;
@@ -45,6 +45,12 @@ impl<const PK: usize, const SK: usize, const CT: usize> Kem<PK, SK, CT> {
     /// If the device lacks the operation, or fails.
     pub fn keypair(self, device: &mut Device) -> Result<([u8; PK], Secret<SK>), Error> {
         keypair(device, self.0)
+    }
+
+    /// The key slot with that number, from 1, for a key of this set.
+    #[must_use]
+    pub const fn slot(self, number: u8) -> Slot<Self, PK> {
+        Slot::new(self.0, number)
     }
 
     /// A ciphertext and its new shared secret. A key of zeros passes the standard's check, and
@@ -108,6 +114,12 @@ impl<const PK: usize, const SK: usize, const SIG: usize> Dsa<PK, SK, SIG> {
     /// If the device lacks the operation, or fails.
     pub fn keypair(self, device: &mut Device) -> Result<([u8; PK], Secret<SK>), Error> {
         keypair(device, self.0)
+    }
+
+    /// The key slot with that number, from 1, for a key of this set.
+    #[must_use]
+    pub const fn slot(self, number: u8) -> Slot<Self, PK> {
+        Slot::new(self.0, number)
     }
 
     /// A detached signature, hedged where the scheme takes randomness.

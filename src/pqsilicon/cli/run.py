@@ -19,6 +19,7 @@ from . import (  # noqa: F401 - importing a command registers it
     offload,
     power,
     provider,
+    slots,
     studies,
     synth,
     system,

@@ -72,6 +72,7 @@ def export_design(
         "set": chosen.name,
         "width": design.stream_width,
         "ports": job_ports(design.stream_width),
+        "extra_ports": design.extra_ports,
         "mhz": mhz,
         "version": version("pqsilicon"),
     }

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..host import top
 from ..host.build import driver_files
 from ..host.system import System, SystemLike, as_system, shipped
+from ..litex import PORTS_FILE
 from ..tools.rtl import Rtl, Source
 from . import ExportReport, check_target
 from .blocks import Block, block_of, runtime_elements
@@ -111,6 +112,8 @@ def _add_system(bundle: Bundle, system: System, mhz: float, verilog: bool) -> Li
         plain = bundle.add_sources("rtl", top.rtl(system).sources[-1:])
         add_list(bundle, system.name, replace(listed, sources=[*listed.sources[:-1], *plain]))
     bundle.add("pqs_registers.rdl", shipped("rtl", "bus", "pqs_registers.rdl").read_bytes())
+    if system.extra_ports:
+        bundle.add(PORTS_FILE, top.ports_file(system))
     for path, content in driver_files(system).items():
         bundle.add(f"driver/{path}", content)
     values = {

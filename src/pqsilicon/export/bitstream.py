@@ -88,6 +88,6 @@ def timed_for(system: System, board: Board, path: Path) -> System:
     if baud not in RATES:
         raise error_at(path, ["baud"], f"should be one of {', '.join(map(str, RATES))}, not {baud}")
     try:
-        return replace(system, clock_hz=round(board.clock_mhz * 1e6), baud=baud)
+        return replace(system, clock_hz=round(board.clock_mhz * 1e6), baud=baud, tied=True)
     except InputError as error:
         raise error_at(path, ["baud"], str(error)) from None

@@ -11,6 +11,7 @@ from ..host import top
 from ..host.build import driver_files
 from ..host.buses import PORT_BUSES
 from ..host.system import System, shipped
+from ..litex import PORTS_FILE
 from . import ExportReport, check_target
 from .bundle import Bundle
 from .sources import add_rtl, run_testbench
@@ -44,6 +45,8 @@ def export_port(
 
     listed = add_rtl(bundle, system.name, rtl, core.models if verilog else (), verilog=verilog)
     bundle.add(_REGISTERS, shipped("rtl", "bus", _REGISTERS).read_bytes())
+    if system.extra_ports:
+        bundle.add(PORTS_FILE, top.ports_file(system))
     for path, content in driver_files(system).items():
         bundle.add(f"driver/{path}", content)
     values = {

@@ -26,7 +26,8 @@ def add_testbench(
 ) -> str:
     """Check the first design's main operations through the driver, and add a testbench that
     replays them on the top module `name`."""
-    design, jobs, header = system.designs[0], _trial(system, chosen), top.verilog(system)
+    design, jobs = system.designs[0], _trial(system, chosen)
+    header = top.verilog(replace(system, tied=True))
     own: Mapping[str, object]
     if system.bus == "axi":
         script = ElementScript(system)
@@ -40,6 +41,7 @@ def add_testbench(
     values = {
         "top": name,
         "ports": [port.groupdict() for port in _PORT.finditer(header)],
+        "extra_ports": system.extra_ports,
         "parameters": dict(re.findall(r"parameter (\w+) = (\d+)", header)),
         "lines": len(lines) + 1,
         "cycle_limit": min(WIPE_CYCLES + longest, 2**31 - 1),

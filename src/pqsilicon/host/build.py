@@ -57,7 +57,7 @@ def memory_base(system: System) -> int:
 def build_simulator(system: SystemLike) -> Path:
     """The program for `pqs_sim_open`: the system's RTL with a memory, or with a bus's master. That
     of a serial link prints the path of a pseudo-terminal instead, and serves there."""
-    system = as_system(system)
+    system = replace(as_system(system), tied=True)
     if system.bus == "axi":
         own, header = ["element.cpp", "memory.h", "wire.h"], "pqs_regs.h"
         config = {"lanes": system.data_width // 8, "base": memory_base(system)}

@@ -8,6 +8,7 @@ from itertools import product
 
 from ..design import Design
 from ..design.model import Layout
+from ..design.slots import SELF_TEST
 from ..errors import InputError
 from ..model import ParameterSet
 from ..model.expr import Expr, ExprError, evaluate
@@ -109,17 +110,18 @@ def _entry(design: Design, op: str, layout: Layout) -> _Entry:
     ]
     command = [c(layout.command[name]) for name in _COMMAND]
     counts = len(operation.inputs), len(operation.outputs)
+    kind = 0 if design.supports(chosen.name, op) else 2 if op == SELF_TEST else 1  # PQS_ORDINARY...
     return _Entry(
         chosen.name,
         op,
         tuple((name, role, chosen.sizes[name]) for name, role in by_name.items()),
-        (*counts, is_secret(op), chosen.one_draw, *framing(chosen, op)),
+        (*counts, is_secret(op), kind, chosen.one_draw, *framing(chosen, op)),
         render("lay_out.c", command=command, segments=segments),
     )
 
 
 def _entries(design: Design) -> Iterator[_Entry]:
-    for layouts in design.layouts.values():
+    for layouts in (*design.layouts.values(), *design.slot_layouts.values()):
         yield from (_entry(design, op, layout) for op, layout in layouts.items())
 
 

@@ -6,7 +6,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -57,6 +57,8 @@ class _Job(c.Structure):
         ("element", c.c_uint32),
         ("cycles", c.c_uint32),
         ("staged", c.c_void_p * MAX_OUTPUTS),
+        ("key_slot", c.c_uint32),
+        ("key_flags", c.c_uint32),
     )
 
 
@@ -225,6 +227,10 @@ class Device:
                 c.memset(buffer, 0, len(buffer))
 
     def _recover(self) -> None:
+        if all(design.key_slots for design in self.system.designs):
+            self._lib.pqs_wait(self._handle)  # a wipe would empty the slots
+            if not self._lib.pqs_stuck(self._handle):
+                return
         if self._lib.pqs_zeroize(self._handle) and self._path is None:
             self._close()
             self._open()
@@ -233,25 +239,29 @@ class Device:
         """Describe the job to the driver. Returns its output buffers and its limit in cycles."""
         design = next(self._able(job), self.design)
         layout = design.layout(job)
-        chosen, operation = layout.parameter_set, layout.operation
+        chosen = layout.parameter_set
+        # The driver's fields include those that take the private port.
+        operation, moved = chosen.operations[job.op], layout.operation
         drawn = {
             name: bytes(chosen.sizes[name] or 0)
             for name, role in roles(chosen, job.op).items()
-            if role is Role.RANDOM and name not in job.inputs
+            if role is Role.RANDOM and name in moved.inputs and name not in job.inputs
         }
-        plan = design.plan(Job(job.set, job.op, {**job.inputs, **drawn}, job.sizes))
+        plan = design.plan(replace(job, inputs={**job.inputs, **drawn}))
         names = chosen.name.encode(), job.op.encode()
         if code := self._lib.pqs_prepare(self._handle, c.byref(entry), *names):
             raise self._error(code, f"{job.op} on {job.set}")
+        entry.key_slot, entry.key_flags = job.slot, job.flags
         for name, slot in zip(operation.inputs, entry.inputs, strict=False):
-            if name not in drawn:
+            if name in job.inputs:
                 if not isinstance(job.inputs[name], bytes):
                     raise InputError(f"{job.op}: {name} should be bytes")
                 slot.data = c.cast(c.c_char_p(job.inputs[name]), c.c_void_p).value
                 slot.size = plan.lengths[name]
-        outputs = {name: c.create_string_buffer(plan.lengths[name]) for name in operation.outputs}
-        for buffer, slot in zip(outputs.values(), entry.outputs, strict=False):
-            slot.data, slot.size = c.addressof(buffer), len(buffer)
+        outputs = {name: c.create_string_buffer(plan.lengths[name]) for name in moved.outputs}
+        for name, slot in zip(operation.outputs, entry.outputs, strict=False):
+            if name in outputs:
+                slot.data, slot.size = c.addressof(outputs[name]), len(outputs[name])
         narrowest = min(self.system.data_width, design.stream_width)
         beats = sum(span.length * 8 // narrowest + 2 for span in plan.input + plan.output)
         beats *= 1 if self.system.bus == "axi" else 4  # a poll for each word counts as 1 us

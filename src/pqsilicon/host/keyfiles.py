@@ -37,8 +37,8 @@ class KeyFiles:
             seed = secrets.token_bytes(hardware.seed_size)
             public_key, private_key = hardware.keygen(seed)
         contents = [
-            keys.encode_private(keys.PrivateKey(name, seed, private_key), der=_is_der(key)),
-            keys.encode_public(keys.PublicKey(name, public_key), der=_is_der(public)),
+            keys.encode_private(keys.PrivateKey(name, seed, private_key), der=is_der(key)),
+            keys.encode_public(keys.PublicKey(name, public_key), der=is_der(public)),
         ]
         outputs.write(files, contents, self.force)
         return name
@@ -52,24 +52,24 @@ class KeyFiles:
         return key.set
 
     def decaps(self, private: Path, ciphertext: Path, secret: Path) -> str:
-        key, given = keys.read_private(private), _read_exactly(ciphertext)
+        key, given = keys.read_private(private), read_exactly(ciphertext)
         files = self._plan([Output(secret, Kind.SECRET)], private, ciphertext)
         origins = {Role.PRIVATE_KEY: private, Role.CIPHERTEXT: ciphertext}
         with self._hardware(key.set, "decaps", origins) as hardware:
-            shared = hardware.decaps(_expanded(hardware, key), given)
+            shared = hardware.decaps(expanded_key(hardware, key), given)
         outputs.write(files, [shared], self.force)
         return key.set
 
     def sign(self, private: Path, message: Path, signature: Path, context: bytes = b"") -> str:
-        key, text = keys.read_private(private), _read_exactly(message)
+        key, text = keys.read_private(private), read_exactly(message)
         files = self._plan([Output(signature, Kind.DATA)], private, message)
         with self._hardware(key.set, "sign", {Role.PRIVATE_KEY: private}) as hardware:
-            made = hardware.sign(_expanded(hardware, key), text, context)
+            made = hardware.sign(expanded_key(hardware, key), text, context)
         outputs.write(files, [made], self.force)
         return key.set
 
     def verify(self, public: Path, message: Path, signature: Path, context: bytes = b"") -> bool:
-        key, text, given = keys.read_public(public), *map(_read_exactly, (message, signature))
+        key, text, given = keys.read_public(public), *map(read_exactly, (message, signature))
         with self._hardware(key.set, "verify", {Role.PUBLIC_KEY: public}) as hardware:
             return hardware.verify(key.key, text, given, context)
 
@@ -95,11 +95,11 @@ class KeyFiles:
             raise InputError(f"{place}{error}") from None
 
 
-def _is_der(path: Path) -> bool:
+def is_der(path: Path) -> bool:
     return path.suffix.lower() == ".der"
 
 
-def _expanded(hardware: Accelerator, key: keys.PrivateKey) -> bytes:
+def expanded_key(hardware: Accelerator, key: keys.PrivateKey) -> bytes:
     if key.seed is None:
         return key.expanded or b""
     expanded = hardware.keygen(key.seed)[1]
@@ -108,7 +108,7 @@ def _expanded(hardware: Accelerator, key: keys.PrivateKey) -> bytes:
     return expanded
 
 
-def _read_exactly(path: Path) -> bytes:
+def read_exactly(path: Path) -> bytes:
     """A message is signed as it is, even one that is gzipped or looks like text."""
     try:
         with path.open("rb") as file:

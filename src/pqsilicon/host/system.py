@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..design import Design, DesignLike, as_design, built_in
+from ..design.ports import Port
 from ..errors import InputError
 from ..tools.rtl import Source
 from .buses import BAUD, PORT_BUSES, check_rate, find_bus
@@ -19,7 +20,7 @@ class System:
     """`designs` has one entry an element. `fixed` is a set and an operation, for TaPaSCo.
 
     On any `bus` but `axi`, one design stands behind the register port. `clock_hz` and `baud` time
-    a serial link.
+    a serial link. The top module has the cores' further ports, unless they are `tied` off inside.
     """
 
     designs: tuple[Design, ...]
@@ -30,6 +31,7 @@ class System:
     bus: str = "axi"
     clock_hz: int = 100_000_000
     baud: int = BAUD
+    tied: bool = False
 
     def __post_init__(self) -> None:
         if self.bus != "axi":
@@ -80,6 +82,15 @@ class System:
         stem = f"x{stem}" if not stem[:1].isalpha() else stem
         kind = "cluster" if self.cluster else "element"
         return f"{stem}_{kind if self.bus == 'axi' else self.bus}"
+
+    def outer_name(self, element: int, port: Port) -> str:
+        return f"core{element}_{port.name}" if self.cluster else port.name
+
+    @property
+    def extra_ports(self) -> list[Port]:
+        """The cores' ports beyond the job interface, as the top module has them."""
+        owned = ((n, port) for n, design in enumerate(self.designs) for port in design.extra_ports)
+        return [replace(p, name=self.outer_name(n, p)) for n, p in owned if not self.tied]
 
 
 SystemLike = System | DesignLike

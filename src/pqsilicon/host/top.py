@@ -1,9 +1,11 @@
 """The plain-Verilog top module of a system: the cores, with pqs_soc or pqs_port."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from ..design import Design
+from ..errors import InputError
 from ..model.expr import evaluate
 from ..tools.rtl import Rtl, Source
 from .buses import PORT_BUSES, find_bus
@@ -24,6 +26,16 @@ def _support(design: Design) -> int:
 
 
 def verilog(system: System) -> str:
+    if system.extra_ports:
+        code = re.sub(r"//.*", "", _text(replace(system, tied=True)))
+        own = set(re.findall(r"(?<![\w.])\w+", code))
+        if taken := [port.name for port in system.extra_ports if port.name in own]:
+            path = system.designs[0].path
+            raise InputError(f"{path}: ports.{taken[0]}: the bus's top module uses that name")
+    return _text(system)
+
+
+def _text(system: System) -> str:
     first = system.designs[0]
     if bus := PORT_BUSES.get(system.bus):
         hashes = {"hash": design_hash(first), "variant": variant_hash(first)}
@@ -38,6 +50,11 @@ def verilog(system: System) -> str:
         program_bits=PROGRAM_BITS,
         no_program=NO_PROGRAM,
     )
+
+
+def ports_file(system: System) -> str:
+    """The top module's further ports, for `litex.add_core` and for the reader."""
+    return render("ports.toml", system=system)
 
 
 def rtl(system: System) -> Rtl:

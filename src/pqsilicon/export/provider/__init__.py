@@ -16,10 +16,9 @@ from ...errors import InputError
 from ...host.accelerator import design_for
 from ...host.build import STRICT, build_simulator, driver_files, place
 from ...host.system import System
-from ...model import ParameterSet
 from ...model.roles import Role, fields_with, size_of
 from ...report import Report
-from ...schemes import known_sets, suites
+from ...schemes import suites
 from ...tools import cache, install
 from ...tools.native import compile_c
 from ..bundle import Bundle, identifier, render
@@ -75,7 +74,7 @@ def build_provider(
     owners = _owners(loaded)
 
     inputs = [file for design in loaded for file in design.files]
-    sources = _sources(loaded, [_algorithm(known_sets()[name]) for name in owners])
+    sources = _sources(loaded, [_algorithm(loaded[owner], name) for name, owner in owners.items()])
     for path, content in sources.items():
         bundle.add(f"src/{path}", content)
     simulators = [f"simulators/{n}_{identifier(design.name)}" for n, design in enumerate(loaded)]
@@ -139,16 +138,19 @@ def _owners(designs: Sequence[Design]) -> dict[str, int]:
     return owners
 
 
-def _algorithm(chosen: ParameterSet) -> _Algorithm:
+def _algorithm(design: Design, name: str) -> _Algorithm:
+    chosen = design.sets[name]
+
     def size(role: Role) -> int:
         return size_of(chosen, role) or 0
 
     def drawn(op: str) -> list[int]:
-        return [chosen.sizes[name] or 0 for name in fields_with(chosen, op, Role.RANDOM)]
+        return [chosen.sizes[field] or 0 for field in fields_with(chosen, op, Role.RANDOM)]
 
     is_kem, oid = "encaps" in chosen.operations, _offered()[chosen.name]
     numbers = {
         "is_kem": int(is_kem),
+        "has_slots": int(name in design.slot_layouts),
         # As the default provider counts: the number in a KEM's name, or a signer's public key.
         "bits": int(re.findall(r"\d+", chosen.name)[-1]) if is_kem else 8 * size(Role.PUBLIC_KEY),
         "security_bits": 128 + 64 * (((chosen.level or 1) - 1) // 2),

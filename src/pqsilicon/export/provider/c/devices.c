@@ -124,6 +124,7 @@ static int open_device(device *record) {
 
 static int run(pqs_device *hardware, const algorithm *set, const request *wanted, pqs_job *job) {
   int result = pqs_prepare(hardware, job, set->name, wanted->operation);
+  job->key_slot = wanted->slot;
   for (size_t i = 0; wanted->seed && i < set->seed_fields; i++) {
     job->inputs[i].size = set->seed_size / set->seed_fields;
     job->inputs[i].data = wanted->seed + i * job->inputs[i].size;
@@ -170,6 +171,14 @@ static int run_locked(provider *self, device *record, const algorithm *set, cons
     return refuse(self, BAD_CONFIGURATION, "cannot write the log %s", self->log);
   }
   if (result == PQS_OK || result == PQS_REJECT) return result == PQS_OK;
+  if (result == PQS_SLOT_MISMATCH && wanted->mismatch) {
+    *wanted->mismatch = 1;
+    return 0;
+  }
+  if (wanted->slot) {
+    return refuse(self, JOB_FAILED, "%s in slot %" PRIu32 " of %s: %s", wanted->operation,
+                  wanted->slot, record->path, pqs_describe(result));
+  }
   return refuse(self, JOB_FAILED, "%s %s on %s: %s", set->name, wanted->operation, record->path,
                 pqs_describe(result));
 }

@@ -88,7 +88,8 @@ static int decapsulate(void *data, unsigned char *secret, size_t *secret_size,
   const algorithm *set = self->key->set;
   if (secret) {
     const request job = {
-        .operation = "decaps",
+        .operation = self->key->slot ? "decaps:slot" : "decaps",
+        .slot = self->key->slot,
         .inputs = {{PQS_PRIVATE_KEY, self->key->parts[PRIVATE_PART], set->private_size},
                    {PQS_CIPHERTEXT, ciphertext, ciphertext_size}},
         .outputs = {{PQS_SHARED_SECRET, secret, set->secret_size}},

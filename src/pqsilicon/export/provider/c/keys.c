@@ -42,8 +42,9 @@ static int empty(key *self) {
 }
 
 int need_part(const provider *self, const key *given, part which) {
-  return (given && given->parts[which]) || refuse(self, MISSING_KEY, "this needs a %s key",
-                                                  which == PUBLIC_PART ? "public" : "private");
+  const int is_public = which == PUBLIC_PART;
+  return key_has(given, is_public ? PUBLIC_KEY : PRIVATE_KEY) ||
+         refuse(self, MISSING_KEY, "this needs a %s key", is_public ? "public" : "private");
 }
 
 int read_exactly(const provider *self, const OSSL_PARAM params[], const char *name, uint8_t *to,
@@ -82,13 +83,19 @@ void *key_copy(const void *data, int selection) {
     }
     memcpy(copy->parts[which], self->parts[which], size_of(self, which));
   }
+  if (copy && selection & PRIVATE_KEY) copy->slot = self->slot;
   return copy;
+}
+
+/* store.c hands over a key of its own. */
+void *key_load(const void *reference, size_t size) {
+  return size == sizeof(key) ? key_copy(reference, OSSL_KEYMGMT_SELECT_KEYPAIR) : NULL;
 }
 
 int key_has(const void *data, int selection) {
   const key *self = data;
   return self && (!(selection & PUBLIC_KEY) || self->parts[PUBLIC_PART]) &&
-         (!(selection & PRIVATE_KEY) || self->parts[PRIVATE_PART]);
+         (!(selection & PRIVATE_KEY) || self->parts[PRIVATE_PART] || self->slot);
 }
 
 int key_match(const void *first, const void *second, int selection) {
@@ -105,6 +112,9 @@ int key_export(void *data, int selection, OSSL_CALLBACK *callback, void *argumen
   const key *self = data;
   OSSL_PARAM params[PARTS + 1], *next = params;
   if (!selects(selection, PUBLIC_PART) || !key_has(self, PUBLIC_KEY)) return 0;
+  if (self->slot && selection & PRIVATE_KEY) {
+    return refuse(self->owner, MISSING_KEY, "the private key stays in its slot");
+  }
   for (part which = 0; which < PARTS; which++) {
     if (!self->parts[which] || !selects(selection, which)) continue;
     *next++ = OSSL_PARAM_construct_octet_string(part_names[which], self->parts[which],
@@ -181,6 +191,7 @@ int key_validate(const void *data, int selection, int thoroughness) {
   (void)thoroughness;
   if (!key_has(data, selection)) return 0;
   if (!selects(selection, PUBLIC_PART)) return 1;
+  if (((const key *)data)->slot) selection = PUBLIC_KEY; /* the core made one from the other */
   key *copy = key_copy(data, selection);
   const int good = copy && key_export(copy, selection, check_in_software, copy);
   key_free(copy);

@@ -45,6 +45,7 @@ static const OSSL_ALGORITHM *query(void *context, int operation, int *no_cache) 
     case OSSL_OP_KEYMGMT: return key_managers;
     case OSSL_OP_KEM: return kems;
     case OSSL_OP_SIGNATURE: return signatures;
+    case OSSL_OP_STORE: return stores;
     default: return NULL;
   }
 }

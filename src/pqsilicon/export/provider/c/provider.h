@@ -1,7 +1,8 @@
 /* An OpenSSL 3.5 provider on the driver's public calls (docs/openssl.md). What its files share.
  *
- * A key is only its bytes. Every key generation, encapsulation, decapsulation, signature and
- * verification is one job of the hardware; nothing here can compute one. */
+ * A key is only its bytes, or its public key and the number of a key slot. Every key generation,
+ * encapsulation, decapsulation, signature and verification is one job of the hardware; nothing here
+ * can compute one. */
 #ifndef PQS_PROVIDER_H
 #define PQS_PROVIDER_H
 
@@ -29,7 +30,7 @@
 /* A parameter set. Sizes are in bytes. */
 typedef struct {
   const char *name; /* to OpenSSL and to the driver alike */
-  int is_kem;
+  int is_kem, has_slots;
   int bits, security_bits;
   size_t public_size, private_size;
   size_t seed_size, seed_fields; /* key generation takes the seed in that many equal parts */
@@ -101,6 +102,8 @@ typedef struct {
 typedef struct {
   const char *operation;
   const uint8_t *seed; /* for key generation */
+  uint32_t slot;
+  int *mismatch; /* if given, it is set in place of an error when the slot holds another set */
   input inputs[4];
   output outputs[2];
 } request;
@@ -117,6 +120,7 @@ typedef struct {
   provider *owner;
   const algorithm *set;
   uint8_t *parts[PARTS]; /* NULL where it has none. A private key always has its public one */
+  uint32_t slot;         /* that holds the private key, or 0 */
 } key;
 
 void *key_new(void *owner, const algorithm *set);
@@ -124,6 +128,7 @@ void *key_generation_new(void *owner, const algorithm *set, int selection,
                          const OSSL_PARAM params[]);
 OSSL_FUNC_keymgmt_free_fn key_free;
 OSSL_FUNC_keymgmt_dup_fn key_copy;
+OSSL_FUNC_keymgmt_load_fn key_load;
 OSSL_FUNC_keymgmt_has_fn key_has;
 OSSL_FUNC_keymgmt_match_fn key_match;
 OSSL_FUNC_keymgmt_validate_fn key_validate;
@@ -147,8 +152,9 @@ int need_part(const provider *self, const key *given, part which);
 int read_exactly(const provider *self, const OSSL_PARAM params[], const char *name, uint8_t *to,
                  size_t size, int *given);
 
-/* ---- kem.c and signature.c ---- */
+/* ---- kem.c, signature.c and store.c ---- */
 
 extern const OSSL_DISPATCH kem_functions[], signature_functions[];
+extern const OSSL_ALGORITHM stores[];
 
 #endif

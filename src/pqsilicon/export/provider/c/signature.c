@@ -114,12 +114,14 @@ static request with_message(const signer *self, const char *const operations[FOR
 static int sign(void *data, unsigned char *signature, size_t *signature_size, size_t room,
                 const unsigned char *message, size_t size) {
   static const char *const operations[FORMS] = {"sign", "sign:internal", "sign:mu"};
+  static const char *const from_slot[FORMS] = {"sign:slot", "sign:slot-internal", "sign:slot-mu"};
   static const uint8_t zeros[MAX_RANDOM];
   const signer *self = data;
   const algorithm *set = self->key->set;
   if (signature) {
     const uint8_t *random = self->has_random ? self->random : self->deterministic ? zeros : NULL;
-    request job = with_message(self, operations, message, size);
+    request job = with_message(self, self->key->slot ? from_slot : operations, message, size);
+    job.slot = self->key->slot;
     if (!need_part(self->owner, self->key, PRIVATE_PART)) return 0;
     if (room < set->result_size) {
       return refuse(self->owner, BAD_ARGUMENT, "the signature needs room for %zu bytes",
