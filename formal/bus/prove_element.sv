@@ -41,6 +41,8 @@ module prove_element
 
   pqs_soc #(.ADDR_WIDTH(16), .ID_WIDTH(2), .ELEMENTS(ELEMENTS), .RING(RING)) u_dut (.*);
 
+  bind pqs_soc_engine pqs_rule_engine u_rules (.*);
+
   // The registers: one answer for each access, within two cycles of the last answer being taken.
   logic wrote_q, read_q;
 
@@ -84,6 +86,10 @@ module prove_element
     if (!reset) begin
       ReadBurst : assert (!m_axi_arvalid || is_legal(m_axi_araddr, m_axi_arlen));
       WriteBurst : assert (!m_axi_awvalid || is_legal(m_axi_awaddr, m_axi_awlen));
+      Reader : assert (32'(m_axi_arid) < ELEMENTS + 32'(RING) &&
+          (!m_axi_arvalid || 1'(u_dut.ar_valid >> m_axi_arid)));
+      Writer : assert (32'(m_axi_awid) < ELEMENTS &&
+          (!m_axi_awvalid || 1'(u_dut.aw_valid >> m_axi_awid)));
     end
   end
 
@@ -100,14 +106,17 @@ module prove_element
     assign sent      = m_axi_wvalid && m_axi_wready && m_axi_wlast && m_axi_awid == 2'(n);
     assign answered  = m_axi_bvalid && m_axi_bid == 2'(n);
 
-    logic halt, pushed, closed;
-    logic [3:0] open, unsent;
+    logic halt, pushed, closed, writing;
+    logic [3:0] open, unsent, start, word;
 
-    assign halt   = u_dut.g_element[n].u_engine.phase.halt;
-    assign pushed = u_dut.g_element[n].u_engine.u_writer.pushed;
-    assign closed = u_dut.g_element[n].u_engine.u_writer.closed;
-    assign open   = u_dut.g_element[n].u_engine.u_writer.open_q;
-    assign unsent = u_dut.g_element[n].u_engine.u_writer.unsent_q;
+    assign halt    = u_dut.g_element[n].u_engine.phase.halt;
+    assign pushed  = u_dut.g_element[n].u_engine.u_writer.pushed;
+    assign closed  = u_dut.g_element[n].u_engine.u_writer.closed;
+    assign writing = u_dut.g_element[n].u_engine.u_writer.busy_q;
+    assign open    = u_dut.g_element[n].u_engine.u_writer.open_q;
+    assign unsent  = u_dut.g_element[n].u_engine.u_writer.unsent_q;
+    assign start   = u_dut.g_element[n].u_engine.u_writer.start_q;
+    assign word    = u_dut.g_element[n].u_engine.u_writer.word_q[3:0];
 
     always @(posedge clk_i) begin
       addressed_q <= reset ? '0 : addressed_q + 4'(addressed) - 4'(answered);
@@ -134,6 +143,8 @@ module prove_element
             !(&addressed_q && u_dut.aw_valid[n]));
         Beats : assert (5'(open) == 5'(sent_q) + 5'(unsent));
         Reads : assert (u_dut.g_element[n].u_engine.u_reader.bursts_q == reading_q);
+        Burst : assert (writing ? 5'(start) + 5'(beats_q) == 5'(word) : beats_q == '0);
+        Waits : assert (!u_dut.aw_valid[n] || is_legal(u_dut.aw_addr[n], 8'(u_dut.aw_len[n])));
       end
     end
   end

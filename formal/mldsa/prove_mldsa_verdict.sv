@@ -4,6 +4,7 @@ module prove_mldsa_verdict
   import pqs_job_pkg::*;
   import pqs_mldsa_pkg::*;
   import pqs_mldsa_isa_pkg::*;
+  import pqs_mldsa_step_pkg::*;
 #(
     parameter bit SIGN = 1'b1,
     parameter bit LOW_MEMORY = 1'b0,
@@ -15,7 +16,7 @@ module prove_mldsa_verdict
     input job_t       choice_i
 );
 
-  // The search for the cover keeps to one verification, with queues that are never full.
+  // The search for the cover keeps to one verification.
   localparam bit Directed = 1'b0;
 
   // The shell stops a kernel for at least two cycles.
@@ -41,7 +42,6 @@ module prove_mldsa_verdict
 
   always @(posedge clk_i) begin
     assume (SIGN || !(choice_i.keygen || choice_i.sign));
-    assume (!Directed || u_dut.u_sequencer.full == '0);
     idle_q <= mover_idle;
     if (clear_i) {job_i, compared_q, read_z_q, read_hints_q} <= Directed ? '0 : {choice_i, 3'b000};
     else begin
@@ -53,6 +53,31 @@ module prove_mldsa_verdict
         Earned : assert (compared_q && read_z_q && read_hints_q &&
             (FAST ? idle_q : mover_idle) && verified_i);
         Accepts : cover (1'b1);
+      end
+    end
+  end
+
+  // For the induction: a verification keeps to its own lines, and has issued those that it passed.
+  logic [7:0] pc;
+  logic verifies;
+
+  assign pc       = 8'(u_dut.u_sequencer.pc_q);
+  assign verifies = !clear_i && !job_i.keygen && !job_i.sign;
+
+  always @(posedge clk_i) begin
+    Line : assert (clear_i || u_dut.line == u_dut.u_sequencer.rom[u_dut.u_sequencer.pc_q]);
+    Stays : assert (!verifies || (pc < 8'(u_dut.EntryLine) && 8'(u_dut.u_sequencer.loop_q) <= pc));
+  end
+
+  for (genvar n = 0; n < pqs_mldsa_program_pkg::EntryStart; n++) begin : g_line
+    step_t line;
+    assign line = u_dut.u_sequencer.rom[n];
+
+    always @(posedge clk_i) begin
+      if (verifies && pc > n) begin
+        Compared : assert (compared_q || !(line.unit == Mover && line.options.compare));
+        ReadZ : assert (read_z_q || !(line.unit == Sampler && line.op == UnpackZ));
+        ReadHints : assert (read_hints_q || !(line.unit == Sampler && line.op == UnpackHints));
       end
     end
   end

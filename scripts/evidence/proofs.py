@@ -106,7 +106,10 @@ def unreached(proof: Proof) -> Path | None:
 
 
 def _shortened(proof: Proof) -> Rtl:
-    return edited(proof.sources(), *proof.short) if proof.short else proof.sources()
+    rtl = proof.sources()
+    for at in range(0, len(proof.short), 3):
+        rtl = edited(rtl, *proof.short[at : at + 3])
+    return rtl
 
 
 class _Refuted(Exception):
