@@ -1,6 +1,6 @@
 """The tables and findings of Sattel, Spang, Heinz and Koch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -118,28 +118,28 @@ def _hand_written_is_better(points: Points) -> Verdict:
     return here, (min(each) > least for each in (sizes, taken) for least in (1, _ABOUT_TEN))
 
 
-def _over_software(compiled: bool, ops: tuple[str, ...], of: Callable[[Any], float]) -> list[float]:
-    costs = [result["operations"][op] for result, op, _ in _jobs(compiled, ops)]
-    if not costs:
-        raise NotRun
-    return [of(cost["links"][_QUICK]) / cost["software_us"] for cost in costs]
-
-
 def _software_wins(compiled: bool, ops: tuple[str, ...], _: Points) -> Verdict:
-    ratios = _over_software(compiled, ops, lambda link: link["hardware_us"])
-    return f"A job takes {times(*ratios)} software's time", (ratio > 1 for ratio in ratios)
+    found = [(result["mhz"], result["operations"][op]) for result, op, _ in _jobs(compiled, ops)]
+    if not found:
+        raise NotRun
+    links = [cost["links"][_QUICK] | {"software_us": cost["software_us"]} for _, cost in found]
+    ratios = [link["hardware_us"] / link["software_us"] for link in links]
+    here = f"At {figure(max(mhz for mhz, _ in found))} MHz a job takes {times(*ratios)} as long"
+    if clocks := [link["break_even_mhz"] for link in links if link["break_even_mhz"]]:
+        here += f". The first would draw level at {whole(min(clocks))} MHz"
+    return here, (ratio > 1 for ratio in ratios)
 
 
 def _the_overhead(_: Points) -> Verdict:
-    shares = {
-        name: cost["links"][_QUICK]["overhead_us"] / cost["software_us"]
-        for result, op, name in _jobs(False, ("decaps",))
-        for cost in [result["operations"][op]]
-    }
-    if "Kyber512" not in shares:
-        raise NotRun
-    texts = (f"{percent(share)} for {standard_name(name)}" for name, share in shares.items())
-    return f"It is, of software's time, {', '.join(texts)}", [shares["Kyber512"] > 1]
+    for result, op, name in _jobs(False, ("decaps",)):
+        if name == "Kyber512":
+            cost = result["operations"][op]
+            overhead = cost["links"][_QUICK]["overhead_us"]
+            link = overhead - cost["release_cycles"] / result["mhz"]
+            shares = [each / cost["software_us"] for each in (link, overhead)]
+            here = f"The link takes {percent(shares[0])} of software's time, "
+            return here + f"and with our wipe {percent(shares[1])}", (each > 1 for each in shares)
+    raise NotRun
 
 
 def _batches_pay(_: Points) -> Verdict:
