@@ -17,7 +17,7 @@ module pqs_key_store
     input  logic           rst_ni,
     input  logic           empty_i,
     input  wipe_t          wipe_i,
-    // One slot, from 0 to SLOTS. Any other reads as empty, and must not be read or written.
+    // One slot, from 0 to SLOTS. Any other is empty and locked, and its words must not be read.
     input  logic [3:0]     slot_i,
     output logic           filled_o,
     output logic           locked_o,
@@ -50,7 +50,8 @@ module pqs_key_store
 
   for (genvar n = 0; n < 16; n++) begin : g_slot
     if (n == 0 || n > SLOTS) begin : g_none
-      assign {filled[n], locked[n], tags[n], faults[n]} = '0;
+      assign {filled[n], tags[n], faults[n]} = '0;
+      assign locked[n] = n != 0;
     end else begin : g_kept
       logic open;
       assign open = slot_i == 4'(n) && !locked[n];

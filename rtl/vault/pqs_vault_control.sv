@@ -1,5 +1,5 @@
 // Carries a job through pqs_vault_program_pkg: two cycles to pass a line, and three a word. The rest
-// of a packet moves at a word a cycle.
+// of a packet moves as fast as the mover can.
 //
 // Any two state codes differ in three bits, and no output is high in a state that has no name.
 // Every other register has a shadow. So a flip raises fault_o at once, and alarm_i stops what it may

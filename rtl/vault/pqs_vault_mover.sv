@@ -5,7 +5,8 @@
 //
 // No wire leads from the inward lane to the outward one, so a seed reaches a port only through a
 // kernel. While a kernel runs it is the inward lane's sink and the outward lane's source. Each lane
-// is a pqs_buffer, which cuts every path between the shell and the kernels.
+// is one register, which cuts every path between the shell and the kernels, and passes a word every
+// other cycle.
 module pqs_vault_mover
   import pqs_wipe_pkg::*;
   import pqs_vault_pkg::*;
@@ -56,7 +57,7 @@ module pqs_vault_mover
     output logic        key_read_o,
     input  logic [63:0] key_i,
     output logic        key_write_o,
-    // The witness sees each word before the inward lane does, and may hold it up.
+    // The witness sees each word of the bus or the buffer before a lane does, and may hold it up.
     output logic        offered_o,
     output logic [63:0] word_o,
     input  logic        witnessed_i,
@@ -112,21 +113,28 @@ module pqs_vault_mover
     return chosen ? word : '0;
   endfunction
 
-  assign word_o = only(source == FromBus, in_i.data) |
-      only(source == FromSeedPort, private_seed_data_i) |
-      only(source == FromRandomPort, private_random_data_i) |
-      only(source inside {FromSlot, FromScratch}, key_i) |
-      only(source == FromBuffer, stored) |
-      only(source == FromPattern, {8{Pattern | 8'(index_i[2:0])}});
+  assign word_o = only(source == FromBus, in_i.data) | only(source == FromBuffer, stored) |
+      only(source == FromPattern, {8{Pattern | 8'(index_i[2:0])}}) |
+      only(source == FromAnswer, Answer[index_i[1:0]]);
 
+  logic [63:0] incoming;
   logic inward_valid;
 
-  pqs_buffer #($bits(beat_t)) u_inward (
+  always_comb begin
+    unique case (source)
+      FromSeedPort:          incoming = private_seed_data_i;
+      FromRandomPort:        incoming = private_random_data_i;
+      FromSlot, FromScratch: incoming = key_i;
+      default:               incoming = word_o;
+    endcase
+  end
+
+  pqs_buffer #($bits(beat_t), 1) u_inward (
       .clk_i,
       .clear_i    (wipe_i.active),
       .in_valid_i (sent_o && goes_in),
       .in_ready_o (inward_room),
-      .in_data_i  ({word_o, keep, last}),
+      .in_data_i  ({incoming, keep, last}),
       .out_valid_o(inward_valid),
       .out_ready_i(inward_ready_i || !running_i),
       .out_data_o (inward_o)
@@ -136,21 +144,15 @@ module pqs_vault_mover
   assign key_write_o    = delivers_i && to_keys;
 
   // The lane is emptied after each run, because it has carried the parts of dk that were dropped.
-  beat_t outgoing, outward;
+  beat_t outward;
   logic taken, passes;
 
-  always_comb begin
-    outgoing = '{source == FromBus ? in_i.data : stored, keep, last};
-    if (source == FromAnswer) outgoing.data = Answer[index_i[1:0]];
-    if (running_i) outgoing = made_i;
-  end
-
-  pqs_buffer #($bits(beat_t)) u_outward (
+  pqs_buffer #($bits(beat_t), 1) u_outward (
       .clk_i,
       .clear_i    (wipe_i.active || settles_i),
       .in_valid_i (running_i ? made_valid_i : sent_o && !goes_in),
       .in_ready_o (made_ready_o),
-      .in_data_i  (outgoing),
+      .in_data_i  (running_i ? made_i : {word_o, keep, last}),
       .out_valid_o(holding_o),
       .out_ready_i(delivers_i && !goes_in && taken),
       .out_data_o (outward)
