@@ -30,6 +30,29 @@ def audits() -> str:
     return table(header, map(row, listed("audit")))
 
 
+def faults() -> str:
+    columns = {
+        "Harmless": "harmless",
+        "Detected": "detected",
+        "Refused": "refused",
+        "Hung": "hung",
+        "Silently wrong": "wrong",
+        "Key shown": "key_shown",
+        "Seed shown": "seed_shown",
+        "Forgery accepted": "forged",
+    }
+    rows = (
+        [
+            f"`{campaign.asked.design}`",
+            f"{check['trials']:,} {check['name'].removesuffix(' flips')}",
+            *(whole(check["effects"][name]) for name in columns.values()),
+        ]
+        for campaign in listed("faults")
+        for check in campaign.read()["checks"]
+    )
+    return table(["Design", "Flips", *columns], rows)
+
+
 def strength() -> str:
     covered, mutated = records.read("cover"), records.read("mutate").values()
 

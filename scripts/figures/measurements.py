@@ -42,6 +42,7 @@ _OPTIONS.add_argument("--bus", default="stream")
 _OPTIONS.add_argument("--target", default="xc7")
 _OPTIONS.add_argument("--variant", default="baseline")
 _OPTIONS.add_argument("--keccak", default="source")
+_OPTIONS.add_argument("--only", action="append")
 for _option in ("--set", "--runs", "--soak", "--op"):
     _OPTIONS.add_argument(_option)
 
@@ -68,7 +69,8 @@ class Command:
     @property
     def name(self) -> str:
         asked = self.asked
-        words = ["soak" if asked.soak else asked.command, asked.design, asked.set, *asked.param]
+        kind = "soak" if asked.soak else "faults" if asked.only == ["faults"] else asked.command
+        words = [kind, asked.design, asked.set, *asked.param]
         words += [word for word in (asked.bus, asked.target) if word not in ("stream", "xc7")]
         return "-".join(filter(None, words)).lower().replace("=", "-").replace("_", "-")
 
@@ -111,6 +113,20 @@ class Command:
             part.pop("next_paths", None)
             part.get("sources", {}).clear()
         write_text(self.path, json.dumps(kept, indent=1) + "\n")
+
+
+class Faults(Command):
+    """A fault campaign. One that a core fails is a result too: that core is the control."""
+
+    def run(self) -> None:
+        key = self.key()
+        try:
+            printed = _run("pqsilicon", [*self.arguments(), "--json"])
+        except subprocess.CalledProcessError as failed:
+            if failed.returncode != 1 or load_design(self.asked.design).key_slots:
+                raise
+            printed = failed.stdout
+        self.keep(key, json.loads(printed))
 
 
 class Boot(Command):
@@ -263,13 +279,15 @@ def command(line: str) -> Command:
     kind, *words = line.split()
     if kind == "offload" and Compilation.of(words[0]):
         return CompiledOffload(line)
+    if line.endswith("--only faults"):
+        return Faults(line)
     kinds: dict[str, type[Command]] = {"sweep": Study, "boot": Boot, "hls": Profile}
     return kinds.get(kind, Command)(line)
 
 
 def measurements() -> list[Measurement]:
     """The figures first, then what stands behind them."""
-    order = ("synth", "bench", "hls", "study", "cpu", "boot", "offload", "audit", "soak")
+    order = ("synth", "bench", "hls", "study", "cpu", "boot", "offload", "audit", "faults", "soak")
     listed = sorted(commands(), key=lambda each: order.index(each.name.partition("-")[0]))
     return [*listed, *map(Evidence, KINDS)]
 

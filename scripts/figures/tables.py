@@ -104,6 +104,25 @@ def plain_area(*designs: str) -> str:
     return table(["Design", *_AREA_HEADER], ([f"`{design}`", *_area(design)] for design in designs))
 
 
+def memory(design: str) -> str:
+    result = synth(design)
+    return table(
+        [*_AREA_HEADER, "Bits of memory"], [[*_area(design), whole(result["memory_bits"])]]
+    )
+
+
+def operations(design: str) -> str:
+    """Every operation that `bench` times."""
+
+    def row(name: str, op: str, timed: Any) -> Row:
+        figures = (timed["runs"], *(timed["cycles"][key] for key in ("mean", "min", "max")))
+        return [name, f"`{op}`", *map(whole, figures)]
+
+    results = {name: bench(design, name)["operations"] for name in benched().get(design, ())}
+    rows = (row(name, *each) for name, result in results.items() for each in result.items())
+    return table(["Set", "Operation", "Runs", "Mean cycles", "Least", "Most"], rows)
+
+
 def cycles_by_set(*patterns: str) -> str:
     def row(design: str, name: str) -> Row:
         result = bench(design, name)
@@ -200,6 +219,9 @@ TABLES: dict[str, Callable[..., str]] = {
     "boot": processor.boot,
     "proofs": assured.proofs,
     "audits": assured.audits,
+    "faults": assured.faults,
+    "operations": operations,
+    "memory": memory,
     "strength": assured.strength,
     "survivors": assured.survivors,
 }

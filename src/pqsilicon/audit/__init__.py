@@ -9,14 +9,16 @@ from ..errors import CoreFault, InputError
 from ..model import ParameterSet
 from ..run.cases import at_least_one, simulation_tools
 from ..sim import Simulator
-from . import jobs, robustness, soak, timing, zeroize
+from ..sim.private import private_ports
+from . import faults, jobs, robustness, soak, timing, zeroize
 from .model import FAILED, PARTS, PASSED, SKIPPED, AuditReport, Check
 from .trials import Session
 
 TRIALS = 8
 BUDGET = 5_000_000
+FLIPS = 10_000
 
-__all__ = ["BUDGET", "PARTS", "TRIALS", "AuditReport", "Check", "run_audit"]
+__all__ = ["BUDGET", "FLIPS", "PARTS", "TRIALS", "AuditReport", "Check", "run_audit"]
 
 
 def run_audit(
@@ -28,20 +30,27 @@ def run_audit(
     budget: int = BUDGET,
     soak_jobs: int | None = None,
     seed: int = 0,
+    flips: int = FLIPS,
 ) -> AuditReport:
-    """Audit `set`, or every set. `only` names parts; by default all run, unless there is a soak."""
+    """Audit `set`, or every set. `only` names parts; by default all run, unless there is a soak,
+    but `faults` only on a core that has an alert."""
     at_least_one("the number of trials", trials)
     at_least_one("the budget", budget)
     at_least_one("the soak's number of jobs", soak_jobs)
+    at_least_one("the number of flips", flips)
     only = [only] if isinstance(only, str) else only
     if unknown := [part for part in only if part not in PARTS]:
         raise InputError(f"an audit has no part {unknown[0]!r}; it has {', '.join(PARTS)}")
     design = as_design(design)
     sets = [design.find_set(set)] if set else list(design.sets.values())
-    parts = only or (() if soak_jobs else PARTS)
+    claimed = [part for part in PARTS if part != "faults" or private_ports(design)]
+    parts = only or (() if soak_jobs else claimed)
+    sampled = [part for part in parts if part != "faults"]
     session = Session(design, Random(seed), trials, budget)
     with Simulator(design, power_up_seed=seed) as core:
-        checks = list(_checks(session, core, sets, parts)) if parts else []
+        checks = list(_checks(session, core, sets, sampled)) if sampled else []
+        if "faults" in parts:
+            checks += faults.checks(session, core, sets, flips)
         if soak_jobs:
             checks.append(soak.check(session, core, sets, soak_jobs))
     counts = Counter(check.result for check in checks)

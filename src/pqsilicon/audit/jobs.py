@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from ..design import Design
+from ..design.slots import seed_fields, slot_form
 from ..errors import CoreFault, Hung
 from ..model import Job, ParameterSet
 from ..run.cases import Runner, runnable
@@ -16,14 +18,16 @@ from .trials import Known, Session
 Samples = dict[tuple[str, str], list[Known]]
 """By set and operation: up to two jobs with different inputs."""
 
+SLOT = 1
 _WANTED = 2
 
 
 def collect(
-    session: Session, core: Simulator, sets: Iterable[ParameterSet]
+    session: Session, core: Simulator, sets: Iterable[ParameterSet], slots: bool = True
 ) -> tuple[Samples, list[Check]]:
     """The samples, and a skipped check for each operation that is longer than the budget.
 
+    With `slots`, a core that has them also gets those jobs from a slot, in each scheme's first set.
     Raises a `CoreFault` if the core gets one of them wrong.
     """
     samples: Samples = {}
@@ -48,7 +52,32 @@ def collect(
                     if len(others) < _WANTED and all(job != other.job for other in others):
                         others.append(known)
                     made += (job,) if kept.intersection(operation.outputs) else ()
+    if slots:
+        samples |= _from_slots(session, core, samples)
     return samples, list(too_long.values())
+
+
+def _from_slots(session: Session, core: Simulator, samples: Samples) -> Samples:
+    design, found, first = session.design, Samples(), dict[str, str]()
+    for (name, op), jobs in samples.items():
+        wanted = first.setdefault(design.sets[name].scheme, name) == name
+        form = slot_form(op)
+        if wanted and form and form in design.slot_layouts.get(name, {}):
+            found[name, form] = [_timed(session, core, in_slot(design, known)) for known in jobs]
+    return found
+
+
+def in_slot(design: Design, known: Known) -> Known:
+    """A job that is given a seed, as an import and a job from that slot."""
+    job, seed = known.job, seed_fields(design.sets[known.job.set])
+    given = {name: job.inputs[name] for name in seed}
+    others = {name: value for name, value in job.inputs.items() if name not in seed}
+    using = Job(job.set, slot_form(job.op) or job.op, others, slot=SLOT)
+    return replace(known, job=using, needs=(Job(job.set, "import", given, slot=SLOT),))
+
+
+def _timed(session: Session, core: Simulator, known: Known) -> Known:
+    return replace(known, cycles=session.expect(core, known).cycles)
 
 
 def _cases(session: Session, chosen: ParameterSet) -> Iterator[Case]:

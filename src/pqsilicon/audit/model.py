@@ -1,10 +1,10 @@
 """What an audit found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..report import Report
 
-PARTS = ("constant-time", "zeroize", "robustness")
+PARTS = ("constant-time", "zeroize", "robustness", "faults")
 PASSED, FAILED, SKIPPED = "passed", "failed", "skipped"
 
 
@@ -19,6 +19,8 @@ class Check:
     planned: int = 0
     cycles: int = 0
     message: str = ""
+    effects: dict[str, int] = field(default_factory=dict)
+    """Of a fault campaign: how many flips had each effect."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,6 @@ from .model import Check
 from .trials import Known, Session, Trial, require
 
 _PART = "robustness"
-_RESERVED = range(COMMAND_FIELDS["key_slot"][0], 128)
 _CODES = range(COMMAND_FIELDS["msg_len"][0])  # the operation, the set and the flags
 
 
@@ -112,11 +111,12 @@ class _Bench:
         }
         low = (1 << len(_CODES)) - 1
         unlisted = [good ^ 1 << bit for bit in _CODES if (good ^ 1 << bit) & low not in listed]
-        reserved = 1 << random.choice(_RESERVED)
+        lowest = COMMAND_FIELDS["reserved" if design.key_slots else "key_slot"][0]
+        reserved = 1 << random.choice(range(lowest, 128))
         choices = [good | reserved, random.getrandbits(128) | reserved, random.choice(unlisted)]
         command = random.choice(choices)
         # A core may know more commands than its manifest lists, but none with a reserved bit.
-        wanted = Status.BAD_COMMAND if command >> _RESERVED[0] else None
+        wanted = Status.BAD_COMMAND if command >> lowest else None
         return self._then_next(
             f"the command 0x{command:032X}",
             lambda: self._transact(known, command, list(packet), wanted),
@@ -143,6 +143,8 @@ class _Bench:
         return self._then_next(f"{known}, with {how} for {', '.join(names) or 'nothing'}", abuse)
 
     def _transact(self, known: Known, command: int, beats: list[Beat], wanted: int | None) -> None:
+        for job in known.needs if known.job.slot else ():
+            self.session.run(self.core, job)
         stalls = Stimulus.stalling(self.session.random.choice([0, 30]), self.session.seed())
         limit = stalls.allowance(self.session.design.cycle_limit(known.job), len(beats))
         trace = self.session.transact(self.core, command, beats, replace(stalls, cycle_limit=limit))

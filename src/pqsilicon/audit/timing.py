@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from ..design.slots import slot_form
 from ..model import Job, ParameterSet
 from ..schemes import suites
 from ..sim import Simulator, Stimulus, Trace
 from ..vectors.suite import Twins
-from .jobs import Samples
+from .jobs import Samples, in_slot
 from .model import SKIPPED, Check
 from .trials import Known, Session, require
 
@@ -37,6 +38,13 @@ def checks(
     else:
         groups = []
     groups = [twins for twins in groups if len(twins.jobs) > 1 and twins.jobs[0].op in ours]
+    groups += [
+        replace(twins, jobs=[known.job for known in moved], making=moved[0].needs)
+        for twins in groups
+        if slot_form(twins.jobs[0].op) in ours
+        and (moved := [in_slot(session.design, Known(job, None, {}, 0)) for job in twins.jobs])
+        and all(known.needs == moved[0].needs for known in moved)
+    ]
     if not groups:
         yield Check(_PART, chosen.name, SKIPPED, message="none of its jobs has a secret to vary")
     for twins in groups:

@@ -71,12 +71,13 @@ class Session:
             self.run(core, job)
         return self.run(core, known.job, stimulus)
 
-    def expect(self, core: Simulator, known: Known, stimulus: Stimulus = _PLAIN) -> None:
+    def expect(self, core: Simulator, known: Known, stimulus: Stimulus = _PLAIN) -> Outcome:
         outcome = self.attempt(core, known, stimulus)
         got, wanted = status_name(outcome.status), status_name(known.status)
         require(got == wanted, f"the status is {got}, expected {wanted}")
         if wrong := first_difference(outcome.outputs, known.outputs):
             raise CoreFault(wrong.text)
+        return outcome
 
     def check(self, part: str, name: str, trials: Sequence[Trial], least: int = 1) -> Check:
         """Run trials until one fails, or the budget is spent and `least` of them have run."""

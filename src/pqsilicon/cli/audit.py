@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..audit import BUDGET, PARTS, TRIALS, AuditReport, run_audit
+from ..audit import BUDGET, FLIPS, PARTS, TRIALS, AuditReport, run_audit
 from .commands import DesignName, Json, Params, Set, _finish, _load, app
 from .terminal import line, note, table
 
@@ -23,11 +23,12 @@ def audit(
     soak: Annotated[
         int | None, typer.Option(metavar="N", help="Run N random jobs, and only the parts named.")
     ] = None,
+    flips: Annotated[int, typer.Option(metavar="N", help="Random ones, in the faults.")] = FLIPS,
     seed: Annotated[int, typer.Option(metavar="N", help="Of all that is random.")] = 0,
     param: Params = None,
     as_json: Json = False,
 ) -> None:
-    """Check a design for constant time, zeroize and robustness."""
+    """Check a design for constant time, zeroize, robustness and faults."""
     report = run_audit(
         _load(design, param),
         set_name,
@@ -36,6 +37,7 @@ def audit(
         budget=budget,
         soak_jobs=soak,
         seed=seed,
+        flips=flips,
     )
     _finish(report, as_json, _show)
 
@@ -49,6 +51,10 @@ def _show(report: AuditReport) -> None:
     table(["part", "check", "result", "trials"], rows, left=3)
     if any(check.trials < check.planned and not check.message for check in report.checks):
         note("A check that passed with trials left had spent its --budget.")
+    if campaigns := [check for check in report.checks if check.effects]:
+        names = [name.replace("_", " ") for name in campaigns[0].effects]
+        rows = [[each.name, *(f"{n:,}" for n in each.effects.values())] for each in campaigns]
+        table(["flips", *names], rows, left=1)
     for text in report.exceptions:
         note(f"May show in the timing: {text}.")
     for text in report.departures:

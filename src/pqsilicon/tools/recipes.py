@@ -33,7 +33,7 @@ _RECIPES = {
     "inputs": _Recipe([f"vectors/{name}.py" for name in ("drbg", "kem", "model", "signer")]),
     "kat": _Recipe(["run/kat.py", "run/load.py", "run/slots.py", "vectors/*"], ["simulation"]),
     "bench": _Recipe(["run/bench.py", "run/slots.py"], ["simulation"]),
-    "audit": _Recipe(["audit/*"], ["simulation"]),
+    "audit": _Recipe(["audit/**/*"], ["simulation"]),
     "offload": _Recipe(
         [
             *(f"offload/{name}.*" for name in ("__init__", "baseline", "clock", "cycles", "link")),

@@ -85,6 +85,8 @@ class Suite:
     """Like `sample`, for a soak: with any forms and lengths, and with damaged inputs too."""
     twins: Callable[[ParameterSet, Random, int], Iterable[Twins]] | None = None
     """Groups of about that many jobs, where the scheme has secrets."""
+    forgeries: Callable[[ParameterSet, Random], Mapping[str, Job]] | None = None
+    """By name, verifications that one check alone refuses, for a fault campaign."""
     timing_exceptions: Sequence[str] = ()
     """What the standard lets show in the cycle count, and twins therefore share."""
     left_out: Mapping[str, str] = field(default_factory=dict)

@@ -24,7 +24,7 @@ from ...vectors.model import (
 )
 from ...vectors.signer import MOST_CONTEXT, step_of
 from ...vectors.suite import NIST_ALGORITHMS, KeyFormat, Loop, Suite
-from . import SETS, attempts, reference
+from . import SETS, attempts, forgeries, reference
 from .reference import is_fips
 
 # SHA-256 of NIST's record 0, and of all 100 records: ML-DSA's as liboqs publishes them, and
@@ -207,6 +207,7 @@ SUITE = Suite(
     varied=_varied,
     libraries=["dilithium-py"],
     twins=attempts.twins,
+    forgeries=forgeries.forgeries,
     keys=_KEYS,
     timing_exceptions=[
         "the candidates that ExpandA and ExpandS refuse; since one seed gives both, key generation "
