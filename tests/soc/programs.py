@@ -2,8 +2,9 @@
 
 import re
 import subprocess
+from functools import partial
 
-from pqsilicon.host import System
+from pqsilicon.host import System, build_simulator
 from pqsilicon.host.build import STRICT, compile_c, driver_files, place
 from pqsilicon.tools import install
 from support import ROOT
@@ -33,6 +34,19 @@ def run(*command, status=0, **options):
     done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
+
+
+def crate(folder, **designs):
+    """Gives a call of Cargo. Each name is a variable for the path of its design's simulator."""
+    place(folder, driver_files(System.of(designs.values())))
+    cargo, cc = install.cargo(), str(install.c_compiler().path)
+    settings = cargo.environment() | {
+        "CC": cc,
+        "AR": cc.removesuffix("gcc") + "ar" if install.c_compiler().prefix else "ar",
+        "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER": cc,
+        **{name: str(build_simulator(design)) for name, design in designs.items()},
+    }
+    return partial(run, cargo.path, cwd=folder / "rust", env=settings)
 
 
 def undefined_on_rv32(folder, designs, sources, march, level):

@@ -1,7 +1,5 @@
 """The driver, its back ends, the examples and the crate, each from the files that users get."""
 
-import os
-
 import pytest
 
 from pqsilicon import load_design
@@ -23,6 +21,7 @@ from soc.programs import (
     REDIRECTED,
     TESTS,
     TTY,
+    crate,
     program,
     run,
     undefined_on_rv32,
@@ -122,17 +121,8 @@ def test_the_key_exchange_example(tmp_path):
 
 
 def test_the_rust_crate(tmp_path):
-    place(tmp_path, driver_files(System.of([KEM, DSA])))
-    cargo, cc = install.cargo(), str(install.c_compiler().path)
-    settings = cargo.environment() | {
-        "CC": cc,
-        "AR": cc.removesuffix("gcc") + "ar" if install.c_compiler().prefix else "ar",
-        "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER": cc,
-        "PQS_KEM": os.fspath(build_simulator(KEM)),
-        "PQS_DSA": os.fspath(build_simulator(DSA)),
-    }
-    options = {"cwd": tmp_path / "rust", "env": settings}
-    run(cargo.path, "fmt", "--check", **options)
-    run(cargo.path, "clippy", "--all-targets", "--", "-D", "warnings", **options)
-    printed = run(cargo.path, "test", **options)
+    cargo = crate(tmp_path, PQS_KEM=KEM, PQS_DSA=DSA)
+    cargo("fmt", "--check")
+    cargo("clippy", "--all-targets", "--", "-D", "warnings")
+    printed = cargo("test")
     assert "3 passed" in printed and "2 passed" in printed

@@ -6,6 +6,7 @@ import typer
 
 from ..cpu.boot import BootReport, run_boot
 from ..cpu.cost import CpuReport, run_cpu
+from ..cpu.identity import IdentityReport, run_identity
 from .commands import DesignName, Json, Params, Set, _finish, _load, app
 from .show import _named, _number
 from .terminal import line, note, table
@@ -39,6 +40,38 @@ def cpu(
 def boot(software: Software = True, as_json: Json = False) -> None:
     """Boot a signed image on a RISC-V processor, and show that bad ones are refused."""
     _finish(run_boot(software=software), as_json, _show_boot)
+
+
+@app.command()
+def identity(
+    design: Annotated[
+        str, typer.Argument(metavar="[DESIGN]", help="One with key slots.")
+    ] = "vault",
+    param: Params = None,
+    as_json: Json = False,
+) -> None:
+    """Have a RISC-V chip prove its identity, and show that its firmware holds no private key."""
+    _finish(run_identity(_load(design, param)), as_json, _show_identity)
+
+
+def _show_identity(report: IdentityReport) -> None:
+    line(f"A device's identity with {' and '.join(report.sets)} on {report.design}", "bold")
+    note(f"Simulated: {report.processor}; {report.compiler}.")
+    line(
+        f"It starts in {report.start_cycles:,} cycles, and answers in {report.answer_cycles:,}. "
+        "The server finds:"
+    )
+    for text, holds in report.checks.items():
+        line(f"  {'yes' if holds else 'NO '}  {text}", "" if holds else "red")
+    line()
+    places = (report.found, report.control)
+    columns = [names for found in places for names in (found.in_memory, found.on_bus)]
+    table(
+        ["Is any of it", "in memory", "on the bus", "control: in memory", "on the bus"],
+        ([name, *("found" if name in c else "no" for c in columns)] for name in report.secrets),
+    )
+    note(f"The search covers all {report.transfers:,} transfers, and the memories after each.")
+    note("The control's firmware also expands both keys by itself, so the search must find them.")
 
 
 def show_cost(report: CpuReport) -> None:

@@ -1,5 +1,6 @@
 // Runs the chip from reset for at most argv[1] cycles. It prints each word that the firmware
-// reports, and then "halt" with the firmware's status.
+// reports, and then "halt" with the firmware's status. If argv[2] is 1, it also prints each
+// transfer on the bus.
 #include <verilated.h>
 
 #include <cstdio>
@@ -9,8 +10,9 @@
 
 int main(int argc, char** argv) {
   constexpr uint64_t kResetCycles = 4;
-  if (argc != 2) return EXIT_FAILURE;
+  if (argc != 3) return EXIT_FAILURE;
   const uint64_t limit = std::strtoull(argv[1], nullptr, 10);
+  const bool watch = *argv[2] == '1';
   VerilatedContext context;
   context.randReset(2);
   context.randSeed(1);
@@ -25,6 +27,9 @@ int main(int argc, char** argv) {
     top.clk = 1;
     top.eval();
     if (context.gotError() || context.gotFinish()) return EXIT_FAILURE;
+    if (watch && top.moved && !top.rst) {
+      std::printf("moved %u %u %u\n", top.moved_address, top.moved_written, top.moved_data);
+    }
     if (top.reported) std::printf("word %u\n", top.word);
     if (top.halted) {
       std::printf("halt %u\n", top.word);

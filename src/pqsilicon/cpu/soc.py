@@ -15,16 +15,20 @@ from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import wishbone
 from litex.soc.interconnect.csr import CSRStorage
-from migen import Case, ClockDomain, If, Signal
+from migen import Case, ClockDomain, If, Instance, Mux, Signal
 
 from ..litex import add_core
 from .layout import ELEMENT, MHZ, PROBE, RAM, ROM, SRAM
 
 _COUNTERS = ("microseconds", "cycles", "interrupted", "interrupts")
 _PINS = {"clk": 1, "rst": 1, "reported": 1, "halted": 1, "word": 32}
+_PINS |= {"moved": 1, "moved_address": 32, "moved_written": 4, "moved_data": 32}
+# The key manager's ports, each with its width. At the core, each has the other direction.
+_PRIVATE = {"present_o": 3, "job_i": 24, "seed_valid_o": 1, "seed_ready_i": 1, "seed_data_o": 64}
+_PRIVATE |= {"random_valid_o": 1, "random_ready_i": 1, "random_data_o": 64}
 
 
-def write(export: Path | None) -> None:
+def write(export: Path | None = None, key_manager: Path | None = None) -> None:
     """LiteX's default system, with that exported core if any. It loads each memory from
     chip_NAME.init. chip.json lists the files that chip.v needs, and their folders of includes."""
     platform = SimPlatform("SIM", [(name, 0, Pins(bits)) for name, bits in _PINS.items()])
@@ -43,16 +47,41 @@ def write(export: Path | None) -> None:
     soc.clock_domains.cd_sys = domain = ClockDomain("sys")
     soc.comb += [domain.clk.eq(pins["clk"]), domain.rst.eq(pins["rst"])]
     if export:
-        add_core(soc, export, origin=ELEMENT)
+        private = _add_key_manager(soc, key_manager, pins) if key_manager else None
+        add_core(soc, export, origin=ELEMENT, connect=private)
     else:
         soc.irq.add("unused")
     soc.unused_csr = CSRStorage(name="unused")  # LiteX needs one CSR and one interrupt
     _add_probe(soc, pins)
+    _add_watch(soc, pins)
     soc.finalize()
     verilog = platform.get_verilog(soc, name="chip", regular_comb=False)
     Path("chip.v").write_text(verilog.main_source)
     sources = [source[0] for source in platform.sources]
     Path("chip.json").write_text(json.dumps([sources, platform.verilog_include_paths]))
+
+
+def _add_key_manager(soc: Any, source: Path, pins: dict[str, Any]) -> dict[str, Any]:
+    """Returns the signals for the core's private port."""
+    soc.platform.add_source(str(source))
+    wires = {name: Signal(bits, name=f"private_{name[:-2]}") for name, bits in _PRIVATE.items()}
+    own = {f"{name[-1]}_{name}": wire for name, wire in wires.items()}
+    soc.specials += Instance("key_manager", i_clk_i=pins["clk"], i_rst_ni=~pins["rst"], **own)
+    other = {"i": "o", "o": "i"}
+    return {f"private_{name[:-1]}{other[name[-1]]}": wire for name, wire in wires.items()}
+
+
+def _add_watch(soc: Any, pins: dict[str, Any]) -> None:
+    """Shows each transfer of any master, a cycle later. They share one bus, so they take turns."""
+    soc.sync += pins["moved"].eq(0)
+    for bus in soc.bus.masters.values():
+        soc.sync += If(
+            bus.cyc & bus.stb & bus.ack,
+            pins["moved"].eq(1),
+            pins["moved_address"].eq(bus.adr << 2),
+            pins["moved_written"].eq(Mux(bus.we, bus.sel, 0)),
+            pins["moved_data"].eq(Mux(bus.we, bus.dat_w, bus.dat_r)),
+        )
 
 
 def _add_probe(soc: Any, pins: dict[str, Any]) -> None:
@@ -79,4 +108,4 @@ def _add_probe(soc: Any, pins: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    write(Path(sys.argv[1]) if sys.argv[1:] else None)
+    write(*map(Path, sys.argv[1:]))
