@@ -9,7 +9,7 @@ from pqsilicon.model import Job, Status
 from pqsilicon.model.expr import evaluate
 from pqsilicon.run import load
 from pqsilicon.run.cases import runnable
-from pqsilicon.schemes import known_sets, suites
+from pqsilicon.schemes import folder_of, known_sets, suites
 from support import VECTORS
 
 SLOW = 90_000
@@ -94,6 +94,14 @@ def of_set(design, name):
 
 def of_first_set(design):
     return of_set(design, sets(design)[0])
+
+
+def further_schemes(design):
+    """The first set of each scheme but the design's first."""
+    firsts = {}
+    for name in design.sets:
+        firsts.setdefault(folder_of(name), name)
+    return list(firsts.values())[1:]
 
 
 def of_all_sets(design, full=False):

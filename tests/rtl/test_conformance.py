@@ -8,8 +8,9 @@ from pqsilicon import list_designs, run_kat
 from pqsilicon.audit import timing
 from pqsilicon.audit.trials import Session
 from pqsilicon.run.cases import Runner, runnable
+from pqsilicon.run.slots import FromSlot
 from pqsilicon.schemes import suites
-from pqsilicon.sim import Stimulus
+from pqsilicon.sim import Simulator, Stimulus
 from rtl import promises, samples
 from rtl.promises import expect
 from rtl.wipes import assert_wipes_leave_no_trace
@@ -55,6 +56,38 @@ def test_the_vector_files(core, choose, stall):
         _, failure = runner.judge(name, case)
         assert not failure, str(failure)
     assert runner.jobs
+
+
+@needs_vectors
+@pytest.mark.full
+@pytest.mark.parametrize("name", [design.name for design in list_designs() if design.key_slots])
+def test_the_vector_files_with_each_seed_in_a_slot(name):
+    with Simulator(name) as core:
+        slotted = FromSlot(core, core.design.key_slots)
+        runner = Runner(slotted, Stimulus.stalling(30))
+        for file, case in samples.vector_cases(core.design):
+            if case.set in core.design.slot_layouts:
+                _, failure = runner.judge(file, case)
+                assert not failure, str(failure)
+    assert slotted.uses
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("name", "first"), [(d.name, s) for d in list_designs() for s in samples.further_schemes(d)]
+)
+def test_each_further_scheme_of_a_design(name, first):
+    """What the tests below try on a design's first set only."""
+    with Simulator(name) as core:
+        cases = samples.of_set(core.design, first)
+        for case in cases:
+            promises.bubbles(core, case)
+            promises.interruptions(core, case)
+        for op in core.design.layouts[first]:
+            job = samples.shaped(core.design, first, op, cases)
+            promises.wrong_lengths(core, job)
+            promises.every_bit_of_a_length(core, job)
+        expect(core, cases[0])
 
 
 @some_or_all
