@@ -114,6 +114,19 @@ def test_a_loop_that_no_call_reaches_is_named_until_real_inputs_are_given(c_file
     assert (report.warnings, report.cycles > 10 * short.cycles) == ([], True)
 
 
+def test_work_that_a_check_guards_is_missed_even_if_its_loops_ran(c_file, made):
+    source = c_file(
+        """static void stir(uint8_t *a) { for (int i = 1; i < 200; i++) a[i] += a[i - 1] + i; }
+        int top(uint8_t a[200], uint32_t tag) {
+            stir(a);
+            if (tag != 0x1234u + a[199]) return -1;
+            stir(a);
+            return 0;
+        }"""
+    )
+    assert "mine.c:8: this call of stir in top is costly" in made([source])[0].warnings[0]
+
+
 def test_a_file_of_inputs_gives_sizes_and_names_its_faults(c_file, tmp_path):
     source = c_file("int top(const char *m, size_t n, const char k[2]) { return n + m[2] + k[0]; }")
 

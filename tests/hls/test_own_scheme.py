@@ -3,6 +3,7 @@
 import hashlib
 import re
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,7 @@ TOY = Path(__file__).with_name("toy")
 SIZE, RECORDS = 11, 6
 
 
-def known_answers(kind, most=255):
+def known_answers(kind, most=255, detached=0):
     """What PQCgenKAT would write for the toy scheme, worked out with none of its C."""
     outer, text = Drbg(), "# Kyber512\n\n"
     for count in range(RECORDS):
@@ -35,7 +36,7 @@ def known_answers(kind, most=255):
             values |= {"pk": pk, "sk": sk, "ct": ct, "ss": ss}
         else:
             msg = outer.draw(33 * (count + 1))
-            sm = bytes([(sk[1] + sum(msg)) % 256]) * (1 + sk[0] % 4) + msg
+            sm = bytes([(sk[1] + sum(msg)) % 256]) * (SIZE if detached else 1 + sk[0] % 4) + msg
             values |= {"mlen": len(msg), "msg": msg, "pk": sk, "sk": sk, "smlen": len(sm), "sm": sm}
         for name, value in values.items():
             text += f"{name} = {value.hex().upper() if isinstance(value, bytes) else value}\n"
@@ -49,8 +50,9 @@ def toy(tmp_path, monkeypatch):
     monkeypatch.setattr(hls, "_check", lambda subject, manifest: 0)
     home = shutil.copytree(TOY, tmp_path / "toy")
 
-    def run(kind, op, most=255, **more):
-        files, defines = [home / f"{kind}.c", home / "rng.c"], {"SIZE": SIZE, "MOST": most}
+    def run(kind, op, detached=0, **more):
+        files = [home / f"{kind}.c", home / "rng.c"]
+        defines = {"SIZE": SIZE, "MOST": 255, "DETACHED": detached}
         return compile_nist(files, op, tmp_path / op, defines=defines, records=RECORDS, **more)
 
     return run
@@ -90,23 +92,21 @@ def test_the_c_is_held_to_its_file_or_digest(toy, tmp_path):
     assert "beside the C do not hold" in toy("kem", "decaps").warnings[0]
 
 
-def test_a_signature_of_varying_length_travels_with_its_message(toy):
-    report = toy("sign", "sign")
+@pytest.mark.parametrize(("detached", "outputs"), [(0, ("smlen", "sm")), (1, ("sig",))])
+def test_a_signature_travels_alone_unless_its_length_varies(toy, detached, outputs):
+    report = toy("sign", "sign", detached=detached)
     assert "no published answers" in report.warnings[0]
-    operations = load_design(report.design).find_set(None).operations
-    assert (operations["sign"].outputs, operations["verify"].inputs) == (
-        ("smlen", "sm"),
-        ("sm", "pk"),
-    )
+    assert load_design(report.design).find_set(None).operations["sign"].outputs == outputs
 
 
 @full
 @pytest.mark.parametrize(
-    ("kind", "op"), [("kem", "keygen"), ("kem", "decaps"), ("sign", "sign"), ("sign", "verify")]
+    ("kind", "op", "detached"),
+    [("kem", "keygen", 0), ("kem", "decaps", 0), *product(["sign"], ["sign", "verify"], [0, 1])],
 )
-def test_the_other_operations_in_rtl(tmp_path, kind, op):
-    (file := tmp_path / "kat.rsp").write_text(known_answers(kind))
-    defines = {"SIZE": SIZE, "MOST": 255}
+def test_the_other_operations_in_rtl(tmp_path, kind, op, detached):
+    (file := tmp_path / "kat.rsp").write_text(known_answers(kind, detached=detached))
+    defines = {"SIZE": SIZE, "MOST": 255, "DETACHED": detached}
     report = compile_nist([TOY / f"{kind}.c", file], op, tmp_path, defines=defines)
     assert run_kat(file, design=report.design, stall=30).passed == RECORDS
     assert run_kat(design=report.design).passed == report.checked
