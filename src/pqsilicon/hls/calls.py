@@ -163,13 +163,16 @@ def _key(record: Fields, own: str, parameter: Parameter) -> str:
 
 
 def _given(record: Fields, own: str, parameter: Parameter) -> bytes | None:
-    """Bytes in hex, but numbers for one that goes by value and for a list with commas."""
+    """Bytes in hex, but numbers for a single integer and for a list with commas."""
     if not (key := _key(record, own, parameter)):
         return None
     text, member = record.text(key), next(iter(parameter.layout.members), None)
-    single = parameter.integer and not parameter.by_pointer and "op" not in record
-    if not (single or "," in text):
-        return record.hex(key)
+    single = parameter.count == 1 and (parameter.element > 1 or not parameter.by_pointer)
+    if not ((single and parameter.integer and "op" not in record) or "," in text):
+        if len(given := record.hex(key)) % parameter.element:
+            cause = f"has {len(given)} bytes in hex, and each element has {parameter.element}"
+            raise record.error(key, cause)
+        return given
     kinds = {(each.size, each.kind) for each in parameter.layout.members}
     dense = sum(each.size * each.count for each in parameter.layout.members) == parameter.element
     if not (member and member.whole and len(kinds) == 1 and dense):

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...errors import InputError
 from .files import Files
 from .prototype import Probe
-from .syntax import Module, Tokens, unescape
+from .syntax import Module, Tokens
 
 _MOST_BYTES = 1 << 24
 _SIZES = {
@@ -159,9 +159,11 @@ def _sizes(file: Path, probe: Probe, kind: str, keypair: str) -> tuple[str, dict
     lines = [f"long long pqs_{field} = {macro};" for field, macro in wanted.items()]
     if missing := [macro for macro in wanted.values() if macro not in macros]:
         raise InputError(f"{file}: it does not define {missing[0]}")
-    if f"{prefix}ALGNAME" in macros:
-        lines.append(f"char pqs_title[] = {prefix}ALGNAME;")
-    modules, sizes = probe.modules("\n".join(lines)), {}
+    try:
+        modules, sizes = probe.modules("\n".join(lines)), {}
+    except InputError as error:
+        cause = str(error).rpartition("error: ")[2]
+        raise InputError(f"{file}: its {prefix}…BYTES should be constants: {cause}") from None
     for field, macro in wanted.items():
         own, native = (
             int(re.findall(r"i64 (-?\d+)", m.globals[f"pqs_{field}"])[0]) for m in modules
@@ -174,5 +176,4 @@ def _sizes(file: Path, probe: Probe, kind: str, keypair: str) -> tuple[str, dict
         if not 1 <= own <= _MOST_BYTES:
             raise InputError(f"{file}: {macro} is {own}, and should be from 1 to {_MOST_BYTES:,}")
         sizes[field] = own
-    title = re.search(r'c"([^"]*)\\00"', modules[0].globals.get("pqs_title", ""))
-    return unescape(title[1]).decode(errors="replace") if title else "", sizes
+    return "".join(re.findall(r'"([^"]*)"', probe.expanded([f"{prefix}ALGNAME"])[0])), sizes
