@@ -52,7 +52,9 @@ def test_every_kind_of_parameter_and_a_replaced_function(c_file, tmp_path):
                            const seed key, bool negate, const int8_t grid[2][3], point by) {
             randombytes(out, 4);
             for (size_t i = 0; i < Count; i++) out[i % 4] ^= ((char *)msg)[i] + key[i % SEED];
-            p->x ^= by.y;
+            volatile int16_t spare[Count + 1];
+            spare[Count] = by.y;
+            p->x ^= spare[Count];
             return (negate ? -1 : 1) * (int64_t)mix((uint8_t)grid[1][2]);
         }
         int main(void) { printf("%p", (void *)top); }"""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -116,10 +115,15 @@ def _calls(files: Files, probes: Sequence[Probe]) -> tuple[str, dict[str, Call]]
 def _namings(probes: Sequence[Probe], defined: Sequence[str]) -> Iterator[dict[str, str]]:
     """What NIST's names may stand for: what macros make of them, or themselves with a prefix."""
     names = [name + end for shapes in _SHAPES.values() for name in shapes for end in ("", "_ctx")]
+    failures = []
     for probe in probes:
-        with suppress(InputError):
+        try:
             yield dict(zip(names, probe.expanded(names), strict=True))
+        except InputError as error:
+            failures.append(error)
     found = [m for name in defined if (m := re.fullmatch(r"(\w*)crypto_(kem|sign)_keypair", name))]
+    if failures and not found:
+        raise failures[0]
     if found[1:]:
         raise InputError(
             f"the files hold two schemes, with {found[0][0]} and {found[1][0]}; give those of one"
