@@ -199,13 +199,16 @@ module pqs_mldsa_arith
   word_t sums, differences;
 
   for (genvar n = 0; n < LANES; n++) begin : g_lane
+    part_e part_q;  // the lanes lie far apart, so each keeps a copy
+    (* keep *) always_ff @(posedge clk_i) part_q <= write_q[5].part;
+
     pqs_mldsa_butterfly u_butterfly (
         .clk_i,
         .clear_i,
         .u_i         (u_q[n]),
         .v_i         (v_q[n]),
         .w_i         (w_q[n]),
-        .part_i      (write_q[6].part),
+        .part_i      (part_q),
         .sum_o       (sums[n]),
         .difference_o(differences[n])
     );

@@ -53,7 +53,7 @@ module pqs_mldsa_kernel
   localparam int unsigned ByteWords = SIGN ? SignWords : VerifyWords;
 
   // The job and the program.
-  logic clear, bus_busy, expanding, out_of_range, equal, bad_hints, rejected, retry;
+  logic clear, bus_busy, sending, expanding, out_of_range, equal, bad_hints, rejected, retry;
   logic [3:0] valid, pop;
   logic [7:0] ctx_len;
   logic [31:0] msg_len;
@@ -104,7 +104,7 @@ module pqs_mldsa_kernel
       .valid_o      (valid),
       .ops_o        (heads),
       .done_i       (pop),
-      .bus_busy_i   (bus_busy),
+      .bus_busy_i   (bus_busy || sending),
       .expanding_i  (expanding),
       .bad_key_i    (out_of_range),
       .verified_i   (equal && !out_of_range && !bad_hints),
@@ -120,7 +120,7 @@ module pqs_mldsa_kernel
   pqs_hash_pkg::hash_request_t request;
   pqs_hash_pkg::hash_response_t response;
   logic [9:0] mover_waddr, packed_addr, ram_raddr;
-  logic mover_out, mover_last, packed_valid, packed_to_port, packer_out;
+  logic mover_out, mover_last, packed_valid, packed_to_port, packer_out, port_ready;
   logic [7:0] mover_keep;
   logic [63:0] ram_rdata, bus, packed_word;
   logic unused_raddr;  // a core that only verifies has a smaller RAM
@@ -150,7 +150,7 @@ module pqs_mldsa_kernel
       .sampler_valid_o(bus_valid),
       .sampler_ready_i(bus_ready),
       .port_valid_o   (mover_out),
-      .port_ready_i   (platform_i.out_ready),
+      .port_ready_i   (port_ready),
       .port_keep_o    (mover_keep),
       .port_last_o    (mover_last),
       .in_valid_i     (platform_i.in_valid),
@@ -369,7 +369,7 @@ module pqs_mldsa_kernel
       .index_o      (out_index),
       .word_i       (out_word),
       .out_valid_o  (packed_valid),
-      .out_ready_i  (packed_to_port ? platform_i.out_ready : !mover_we),
+      .out_ready_i  (packed_to_port ? port_ready : !mover_we),
       .out_data_o   (packed_word),
       .out_to_port_o(packed_to_port),
       .out_addr_o   (packed_addr),
@@ -381,11 +381,31 @@ module pqs_mldsa_kernel
       .bad_hints_o  (bad_hints)
   );
 
-  assign packer_out = packed_valid && packed_to_port;
+  // The port. In a wide core its ready would have far to go, so a buffer takes the words first.
+  logic [72:0] beat, sent;
 
-  assign platform_o.out_valid = mover_out || packer_out;
-  assign platform_o.out_data  = packer_out ? packed_word : bus;
-  assign platform_o.out_keep  = packer_out ? 8'hFF : mover_keep;
-  assign platform_o.out_last  = !packer_out && mover_last;
+  assign packer_out = packed_valid && packed_to_port;
+  assign beat       = packer_out ? {packed_word, 8'hFF, 1'b0} : {bus, mover_keep, mover_last};
+  assign {platform_o.out_data, platform_o.out_keep, platform_o.out_last} = sent;
+
+  if (Wide && SIGN) begin : g_buffered
+    assign platform_o.out_valid = sending;
+
+    pqs_buffer #(
+        .WIDTH(73)
+    ) u_port (
+        .clk_i,
+        .clear_i    (clear),
+        .in_valid_i (mover_out || packer_out),
+        .in_ready_o (port_ready),
+        .in_data_i  (beat),
+        .out_valid_o(sending),
+        .out_ready_i(platform_i.out_ready),
+        .out_data_o (sent)
+    );
+  end else begin : g_direct
+    assign platform_o.out_valid = mover_out || packer_out;
+    assign {sent, port_ready, sending} = {beat, platform_i.out_ready, 1'b0};
+  end
 
 endmodule

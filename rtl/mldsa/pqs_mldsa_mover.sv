@@ -102,12 +102,18 @@ module pqs_mldsa_mover
   // Expansions. fed_q and sampled_q count polynomials; kappa_q is the counter of the first.
   logic [2:0] fed_q, sampled_q, last_index, blocks;
   logic [15:0] kappa_q, counter, pair;
-  logic expanding, repeats, sampled, expanded;
+  logic expanding, on_last_q, repeats, sampled, expanded;
 
-  assign expanding   = valid_i && move_i.expand != ExpandNone;
+  // Both are a cycle late, and so off the path from the sampler to the queue. Neither counts in an
+  // instruction's first cycle.
+  always_ff @(posedge clk_i) begin
+    expanding <= !clear_i && valid_i && !pop_o && move_i.expand != ExpandNone;
+    on_last_q <= sampled_q == last_index;
+  end
+
   assign repeats     = LOW_MEMORY && move_i.expand == ExpandMaskAgain;
   assign sampled     = expanding && hash_stop_i;
-  assign expanded    = sampled && sampled_q == last_index;
+  assign expanded    = sampled && on_last_q;
   assign counter     = kappa_q +
       (repeats ? ~16'(3'(last_column(level_i) - move_i.row)) : 16'(fed_q));
 
@@ -148,11 +154,10 @@ module pqs_mldsa_mover
   logic starts, in_body, last_word, empty, offered, inner_ready, free, room, takes, ends, reads;
   logic has_spare, join_ready;
   logic [3:0] bytes;
-  source_e source;
+  source_e source;  // FromJob outside the body
 
   assign starts    = valid_i && phase_q == Start && (!move_i.awaits || tokens_q != '0);
   assign in_body   = phase_q == Body;
-  assign source    = in_body ? move_i.source : FromJob;
   assign bytes     = !in_body ? (move_i.expand == ExpandBall ? 4'd0 : 4'd2) :
                      last_word ? left_q[3:0] : 4'd8;
 
@@ -177,6 +182,7 @@ module pqs_mldsa_mover
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       phase_q <= Start;
+      source  <= FromJob;
       {left_q, last_word, empty, addr_q, tokens_q, fed_q, sampled_q, kappa_q, claim_o} <= '0;
     end else begin
       tokens_q <= tokens_q + 4'(token_i) - 4'(starts && move_i.awaits);
@@ -196,6 +202,8 @@ module pqs_mldsa_mover
       else if (starts) phase_q <= Body;
       else if (ends) phase_q <= Counter;
       else if (takes && !in_body) phase_q <= fed_q == last_index ? Drain : Start;
+      if (ends || resample_i) source <= FromJob;
+      else if (starts) source <= move_i.source;
 
       if (expanded) {fed_q, sampled_q} <= '0;
       else begin
