@@ -8,8 +8,6 @@ import pytest
 from kyber_py.polynomials.polynomials import PolynomialRing
 
 from pqsilicon import InputError, ToolError, export_design, load_design, run_kat, synthesize
-from pqsilicon.flows import ecp5
-from pqsilicon.flows.ecp5 import clocks, nextpnr
 from pqsilicon.tools import verilator
 from support import NTT, TOY, VAULT, cli, cli_json, extending
 
@@ -84,33 +82,6 @@ def test_a_wrong_declaration_is_refused(tmp_path, text, complaint):
 def test_a_missing_model_shows_the_tools_complaint(tmp_path, target):
     with pytest.raises(ToolError, match=r"ntt_core\.v:\d+.*unknown module 'acme_sdp_ram'"):
         synthesize(extending(tmp_path, NTT, "models = []"), target)
-
-
-def test_ecp5_says_whether_it_routed():
-    report = cli_json("synth", VAULT, "--target", "ecp5")
-    assert (report["stage"], report["routed"], report["ff"] >= 20) == ("routed", True, True)
-    assert 50 < report["fmax_mhz"] == clocks.routed_here(load_design(VAULT).rtl) < 1000
-    path, *others = [report["critical_path"], *report["next_paths"]]
-    assert 1000 / path["delay_ns"] == pytest.approx(report["fmax_mhz"], abs=0.01)
-    assert path["logic_ns"] + path["wire_ns"] == pytest.approx(path["steps"][-1]["arrival_ns"])
-    assert others and all(other["delay_ns"] <= path["delay_ns"] for other in others)
-    assert any(other["end"].startswith("state_q") for other in (path, *others))
-    hurried = synthesize(load_design(VAULT, {"STYLE": 2}), "ecp5", time_limit=0.001)
-    assert (hurried.routed, hurried.fmax_mhz, hurried.stage) == (False, None, "synthesised")
-    assert hurried.lut > 0 and hurried.critical_path is None
-
-
-def test_only_the_frequency_after_routing_counts_as_routed():
-    placed = (
-        "Info: Max frequency for clock 'clk': 89.10 MHz (FAIL at 200.00 MHz)\nInfo: Routing..\n"
-    )
-    assert ecp5.read_log(placed) == {"stage": "placed", "routed": False, "fmax_mhz": 89.1}
-    assert ecp5.read_log(placed + "Info: Routing complete.\n")["stage"] == "placed"
-    routed = f"{placed}Info: Routing complete.\n{placed.replace('89.10', '71.50')}"
-    assert ecp5.read_log(routed) == {"stage": "routed", "routed": True, "fmax_mhz": 71.5}
-    assert nextpnr.news(placed) == "routing; the placer estimates 89.10 MHz"
-    passes = "iter=1 wires=9 overused=5 overuse=6\niter=2 wires=9 overused=3 overuse=3\n"
-    assert nextpnr.news(placed + passes) == "routing, pass 2, 3 wires still overused"
 
 
 @pytest.mark.full

@@ -16,7 +16,8 @@ from ...tools.rtl import Rtl, Source
 from .. import yosys
 from . import nextpnr
 from .board import Board
-from .mapping import FLOW, _totals
+from .mapping import _totals, synthesis
+from .part import METHOD
 
 _TOP = "pqs_board"
 _CONFIGURATION = "routed.config"
@@ -46,10 +47,7 @@ def make_bitstream(name: str, rtl: Rtl, board: Board, time_limit: float) -> Bits
         if area[kind] > most:
             needs = f"it needs {area[kind]:,} {_UNITS[kind]}, and that part has {most:,}"
             raise ToolError(f"{name} does not fit the {board.part}: {needs}")
-    # As for every route, the cells are spread out; but no further than the part has room for.
-    density = min(max(0.4, area["lut"] / board.room["lut"] + 0.08), 0.9)
-    options = [*board.options, "--timing-allow-fail", "--seed", "1", "--router", "router2"]
-    options += ["--placer-heap-beta", f"{density:.2f}", "--textcfg", _CONFIGURATION]
+    options = [*board.options, *METHOD, "--textcfg", _CONFIGURATION]
     try:
         routed, cached = nextpnr.lay_out(name, cells / "netlist.json", options, time_limit)
     except nextpnr.OutOfTime as stopped:
@@ -72,7 +70,7 @@ def _mapped(name: str, rtl: Rtl) -> Path:
     def make(work: Path) -> None:
         with progress.step(f"Synthesising {name} for ecp5"):
             read = yosys.read(rtl, work)
-            yosys.run(work, read, f"{FLOW} -top {_TOP} -json netlist.json", explain=rtl.explain)
+            yosys.run(work, read, *synthesis(_TOP), explain=rtl.explain)
         module = json.loads((work / "netlist.json").read_bytes())["modules"][_TOP]
         (work / "area.json").write_text(json.dumps(_totals(module)))
 

@@ -25,9 +25,15 @@ INSTANCE = "core"
 _FRAME = "pqs_frame"
 _CLOCKS = ("clk_i", "aclk")
 _LUT_SITES = {"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}
-# The flow's last stage would give every cell a made-up name that reads like one of the RTL's.
-_MAP = f"{FLOW} -run :check"
+# LUT RAM is 16 words deep here, so a deep and wide pqs_ram would be mostly multiplexers and wires.
+_INTO_BLOCKS = 'setattr -set ram_style "block" c:*.words r:SIZE>32 %i r:WIDTH>=32 %i'
 _WRITE = ("hierarchy -check", "blackbox =A:whitebox", "write_json netlist.json")
+
+
+def synthesis(top: str) -> list[str]:
+    """The flow's last stage is left out: it would give every cell a made-up name that reads like
+    one of the RTL's."""
+    return [f"{FLOW} -top {top} -run :map_ram", _INTO_BLOCKS, f"{FLOW} -run map_ram:check", *_WRITE]
 
 
 def mapped(design: Design) -> Path:
@@ -36,18 +42,20 @@ def mapped(design: Design) -> Path:
 
     def run(folder: Path, black_box: str | None, *steps: str) -> Any:
         read = yosys.read(rtl, folder, black_box)
-        yosys.run(folder, read, yosys.LIST_REGISTERS, *steps, *_WRITE, explain=rtl.explain)
+        yosys.run(folder, read, yosys.LIST_REGISTERS, *steps, explain=rtl.explain)
         return json.loads((folder / "netlist.json").read_bytes())["modules"][rtl.top]
 
     def make(work: Path) -> None:
         with progress.step(f"Synthesising {design.name} for ecp5"):
             (work / "frame.v").write_text(_frame(rtl))
             keep = f"setattr -mod -set keep_hierarchy 1 {rtl.top}"
-            module = run(work, None, keep, "read_verilog frame.v", f"{_MAP} -top {_FRAME}")
+            module = run(work, None, keep, "read_verilog frame.v", *synthesis(_FRAME))
             area = {**_totals(module), "cells": dict(sorted(yosys.cell_counts(module).items()))}
             if design.adapted:
                 (work / "adapter").mkdir()
-                area["adapter"] = _totals(run(work / "adapter", design.adapted, _MAP))
+                area["adapter"] = _totals(
+                    run(work / "adapter", design.adapted, *synthesis(rtl.top))
+                )
         (work / "area.json").write_text(json.dumps(area))
 
     return cache.entry("ecp5", [rtl.identity, design.adapted, recipe("ecp5-cells")], make)

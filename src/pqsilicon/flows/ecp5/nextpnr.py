@@ -25,7 +25,7 @@ _NEWS = {
     r"iter=(\d+) wires=\d+ overused=(\d+)": "routing, pass {}, {} wires still overused",
     r"Max frequency for clock .*: ([\d.]+) MHz": "routing; the placer estimates {} MHz",
     r"at iteration #(\d+): temp": "refining the placement, pass {}",
-    r"at iteration #(\d+), type": "placing, pass {}",
+    r"iter=(\d+) steplen": "placing, pass {}",
 }
 
 

@@ -2,9 +2,10 @@
 
 PART = "LFE5U-85F-8"
 ROOM = {"lut": 83640, "dsp": 156, "bram18": 208}
+# The default placer smears Keccak across a large core, and no router gets through the wires there.
+# It ignores --placer-heap-beta on this family, so it cannot be made to leave more room.
+METHOD = ("--timing-allow-fail", "--seed", "1", "--placer", "static", "--router", "router2")
 OPTIONS = (
     *("--85k", "--speed", "8", "--package", "CABGA381", "--lpf-allow-unconstrained"),
-    *("--freq", "100", "--timing-allow-fail", "--seed", "1"),
-    # Keccak's wiring routes only when the placer spreads the cells, and with the second router.
-    *("--placer-heap-beta", "0.4", "--router", "router2"),
+    *("--freq", "100", *METHOD),
 )
