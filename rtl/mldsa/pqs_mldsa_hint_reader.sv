@@ -46,7 +46,7 @@ module pqs_mldsa_hint_reader
   assign due       = walking && next_q != end_q && rdata / 8'(LANES) == position_i / 8'(LANES);
   assign lane      = LANES'(1) << rdata % 8'(LANES);
   assign ready_o   = walking && !due;
-  assign raddr     = start_i ? limit + 7'(row_i) : next_q + 7'(walking);
+  assign raddr     = state_q == Idle ? limit + 7'(row_i) : next_q + 7'(walking);
 
   // An index that is not above the one before it meets a hint in its own step, or is left at the
   // row's end. used_q is just past the last index byte that is not zero; what no row takes must be
@@ -87,5 +87,9 @@ module pqs_mldsa_hint_reader
       .raddr_i(raddr),
       .rdata_o(rdata)
   );
+
+`ifndef SYNTHESIS
+  pqs_assert OneRowAtATime (.clk_i, .holds_i(clear_i || !start_i || state_q == Idle));
+`endif
 
 endmodule

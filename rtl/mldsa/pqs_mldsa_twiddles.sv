@@ -63,38 +63,42 @@ module pqs_mldsa_twiddles
   end
 
   // The table comes after the address's register, in pages of 64 words: one LUT a bit on an FPGA.
+  // Each lane keeps its own register, or synthesis would weave their tables into one slow tangle.
   localparam int unsigned Pages = (Entries + 63) / 64;
 
-  coef_t [LANES-1:0] pages[Pages], early_words[8], factors;
-  logic [5:0] addr_q;
-  logic [Pages-1:0] chosen_q;
-  logic [2:0] early_q;
+  for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
+    coef_t pages[Pages], early_words[8], factor;
+    logic [5:0] addr_q;
+    logic [Pages-1:0] chosen_q;
+    logic [2:0] early_q;
 
-  always_ff @(posedge clk_i) begin
-    addr_q    <= addr[5:0];
-    chosen_q  <= early ? '0 : Pages'(1) << addr[Bits+2:6];
-    early_q   <= early ? 3'(layer_i[1:0]) + 3'd1 : 3'd0;
-    factors_o <= factors;
-  end
+    (* keep *) always_ff @(posedge clk_i) addr_q <= addr[5:0];
 
-  for (genvar p = 0; p < Pages; p++) begin : g_page
-    coef_t [LANES-1:0] words[64];
-    for (genvar n = 0; n < 64 * LANES; n++) begin : g_factor
-      localparam coef_t Factor = entry(64 * p + n / LANES, n % LANES);
-      assign words[n/LANES][n%LANES] = Factor;
+    always_ff @(posedge clk_i) begin
+      chosen_q        <= early ? '0 : Pages'(1) << addr[Bits+2:6];
+      early_q         <= early ? 3'(layer_i[1:0]) + 3'd1 : 3'd0;
+      factors_o[lane] <= factor;
     end
-    assign pages[p] = words[addr_q];
-  end
 
-  assign early_words[0] = '0;
-  for (genvar n = 0; n < 7 * LANES; n++) begin : g_early
-    localparam coef_t Factor = forward_factor(8'(2 ** (n / LANES) + n % LANES % 2 ** (n / LANES)));
-    assign early_words[1+n/LANES][n%LANES] = n / LANES < LaneBits ? Factor : '0;
-  end
+    for (genvar p = 0; p < Pages; p++) begin : g_page
+      coef_t words[64];
+      for (genvar n = 0; n < 64; n++) begin : g_factor
+        localparam coef_t Factor = entry(64 * p + n, lane);
+        assign words[n] = Factor;
+      end
+      assign pages[p] = words[addr_q];
+    end
 
-  always_comb begin
-    factors = early_words[early_q];
-    for (int p = 0; p < Pages; p++) factors |= pages[p] & {(23 * LANES) {chosen_q[p]}};
+    assign early_words[0] = '0;
+    for (genvar n = 0; n < 7; n++) begin : g_early
+      localparam coef_t Factor = forward_factor(8'(2 ** n + lane % 2 ** n));
+      assign early_words[1+n] = n < LaneBits ? Factor : '0;
+    end
+
+    always_comb begin
+      factor = early_words[early_q];
+      for (int p = 0; p < Pages; p++) factor |= pages[p] & {23{chosen_q[p]}};
+    end
   end
 
 endmodule
