@@ -3,7 +3,7 @@
 
 #include "api.h"
 
-#define TAG_BYTES(key) (DETACHED ? SIZE : 1 + (key)[0] % 4)
+#define TAG_BYTES(key) (DETACHED ? SIZE : 1 + (key)[0] % 4u)
 
 int crypto_sign_keypair(unsigned char *pk, unsigned char *sk) {
     randombytes(sk, SIZE);

@@ -66,7 +66,8 @@ int pqs_start(void) {
     setrlimit(RLIMIT_STACK, &stack);
     answers = fdopen(dup(STDIN_FILENO), "r");
     requests = fdopen(dup(STDOUT_FILENO), "w");
-    if (!freopen("/dev/null", "r", stdin) || !freopen("/dev/null", "w", stdout)) return EXIT_FAILURE;
+    if (!freopen("/dev/null", "r", stdin)) return EXIT_FAILURE;
+    if (!freopen("/dev/null", "w", stdout)) return EXIT_FAILURE;
 
     uint64_t header[3];
     hear(header, sizeof header);
