@@ -126,7 +126,7 @@ def _software_wins(compiled: bool, ops: tuple[str, ...], _: Points) -> Verdict:
     ratios = [link["hardware_us"] / link["software_us"] for link in links]
     here = f"At {figure(max(mhz for mhz, _ in found))} MHz a job takes {times(*ratios)} as long"
     if clocks := [link["break_even_mhz"] for link in links if link["break_even_mhz"]]:
-        here += f". The first would draw level at {whole(min(clocks))} MHz"
+        here += f". The closest would match software at {whole(min(clocks))} MHz"
     return here, (ratio > 1 for ratio in ratios)
 
 

@@ -44,7 +44,7 @@ def draw(report: OffloadReport, path: Path) -> None:
             first.set(ylabel="thousand jobs a second", ylim=(0, None))
         _legend(figure, grid[1][0], any(cost.software_us for cost in costs.values()))
         about = f"{report.set} on {report.design} at {report.mhz:.4g} MHz ({report.clock_kind})"
-        figure.suptitle(plots.printable(f"{about}: cycles simulated, links modelled"), size=10)
+        figure.suptitle(plots.printable(f"{about}: cycles simulated, links modelled"), size=9)
         plots.save(figure, path)
 
 
