@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .export.port import export_port
     from .flows import load_process, synthesize
     from .host import Accelerator
+    from .leakage import run_leakage, run_ttest
     from .offload import run_offload
     from .power.estimate import estimate_power
     from .power.measured import Probe, measure_power
@@ -51,8 +52,10 @@ __all__ = [
     "run_audit",
     "run_bench",
     "run_kat",
+    "run_leakage",
     "run_offload",
     "run_sweep",
+    "run_ttest",
     "synthesize",
     "write_bitstream",
     "write_report",
@@ -73,6 +76,7 @@ _HOMES = {
     ".run.kat": ("run_kat",),
     ".power.measured": ("Probe", "measure_power"),
     ".offload": ("run_offload",),
+    ".leakage": ("run_leakage", "run_ttest"),
     ".study.page": ("write_report",),
     ".power.estimate": ("estimate_power",),
     ".study.query": ("query",),

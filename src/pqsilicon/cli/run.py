@@ -15,6 +15,7 @@ from . import (  # noqa: F401 - importing a command registers it
     export,
     hls,
     keys,
+    leakage,
     measured,
     offload,
     power,

@@ -164,6 +164,7 @@ class Manifest(Table):
     key_slots: Expression = 0
     probes: dict[Label, Annotated[str, Field(pattern=_SIGNAL)]] = {}
     floors: dict[Label, Expression] = {}
+    leakage: dict[str, Any] = {}  # leakage/declaration.py checks it
 
 
 @dataclass(frozen=True)

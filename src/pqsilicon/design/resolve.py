@@ -20,7 +20,7 @@ from .slots import slot_layouts
 _WIDTHS = (8, 16, 32, 64, 128, 256, 512, 1024)
 _TRIAL_LENGTH = 203  # stands in for a length that each job chooses
 # Left out of a design's identity: words for the reader, and what its RTL's identity covers.
-_NO_BEHAVIOUR = {"description", "extends", "sources", "includes", "parameters"}
+_NO_BEHAVIOUR = {"description", "leakage", "extends", "sources", "includes", "parameters"}
 _ONLY_IF_USED = ("schemes", "ports", "key_slots")
 _MOST_PORT_BITS = 1 << 16
 

@@ -1,7 +1,7 @@
 """The built-in schemes. Each folder here is one, and nothing else lists them.
 
 A folder has `SETS` in its `__init__.py` and `SUITE` in its `suite.py`. It may have `peers.toml`,
-`published.csv` and `baseline.c`. docs/adding-a-core.md says what each holds.
+`published.csv`, `secrets.toml` and `baseline.c`. docs/adding-a-core.md says what each holds.
 """
 
 from collections.abc import Mapping

@@ -1,0 +1,185 @@
+"""The masked blocks: their proofs, their results, the mask generator, and Keccak on two shares."""
+
+import hashlib
+import itertools
+from pathlib import Path
+
+import pytest
+
+from evidence.sources import edited
+from pqsilicon import InputError, leakage, load_design, run_kat, run_leakage
+from pqsilicon.leakage.declaration import Gadget, shipped
+from pqsilicon.leakage.proof import prove
+from pqsilicon.sim import Job, Simulator, Status, Stimulus
+from pqsilicon.tools import verilator
+from pqsilicon.tools.rtl import Rtl
+from support import CORES, ROOT
+
+BENCHES = Path(__file__).parent / "benches"
+KECCAK = ROOT / "examples" / "masked-keccak" / "keccak-masked.toml"
+FILES = sorted(ROOT.glob("rtl/**/*.sv"))
+BLOCKS = Rtl.read("pqs_mask_and", sorted(ROOT.glob("rtl/prim/mask/*.sv")))
+full = pytest.mark.full
+
+
+def made_of_gadgets(*shared, **parameters):
+    return Gadget(shared=list(shared), random=["random_i"], parameters=parameters)
+
+
+GADGETS = shipped(Path(leakage.__file__).with_name("gadgets.toml")).gadgets
+COMPOSED = {
+    "pqs_mask_add": made_of_gadgets("a_i", "b_i", "z_o", WIDTH=3),
+    "pqs_mask_a2b": made_of_gadgets("a_i", "z_o", Q=3),
+    "pqs_mask_equal": made_of_gadgets("a_i", "b_i", "equal_o", WIDTH=2),
+    "pqs_mask_select": made_of_gadgets("pick_i", "a_i", "b_i", "z_o", WIDTH=2),
+}
+
+
+def proof(name, rtl=BLOCKS, **changes):
+    gadget = (GADGETS | COMPOSED)[name].model_copy(update=changes)
+    return prove(rtl, name, GADGETS | {name: gadget})
+
+
+@pytest.mark.parametrize("name", GADGETS | COMPOSED)
+def test_each_gadget_is_proved(name):
+    found = proof(name)
+    assert found.failure is None and found.probes >= 4
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        pytest.param("and", "hidden_q[s] <= b_i[s] ^ random_i[0]", "hidden_q[s] <= b_i[s]"),
+        pytest.param("and", " ^ random_i[1];", ";", marks=full, id="no second mask"),
+        pytest.param("and", "& hidden_q[1-s])", "& (b_i[1-s] ^ random_i[0]))", id="glitch"),
+        pytest.param("b2a", "fresh[0] ^ fresh[1]", "sum[0] ^ sum[1]", marks=full, id="early join"),
+        pytest.param("b2a", ".b_i     (uniform_i)", ".b_i(uniform_i >> 1)", marks=full),
+    ],
+)
+def test_the_proof_fails_on_a_broken_gadget(name, old, new):
+    assert proof(f"pqs_mask_{name}", edited(BLOCKS, f"pqs_mask_{name}.sv", old, new)).failure
+
+
+def test_the_proof_sees_two_cycles():
+    """Share 1 under a mask beside the mask before it: only a transition shows both."""
+    old = "always_ff @(posedge clk_i) z_o <= a_i ^ {2{random_i}};"
+    new = """logic late_q, later_q, hidden_q;
+        always_ff @(posedge clk_i)
+          {late_q, later_q, hidden_q} <= {random_i, late_q, a_i[1] ^ random_i};
+        assign z_o = {1'b0, hidden_q ^ later_q};"""
+    assert proof("pqs_mask_refresh", edited(BLOCKS, "pqs_mask_refresh.sv", old, new)).failure
+
+
+@full
+def test_the_conversion_holds_modulo_five_but_only_for_values_below_it():
+    five = {"parameters": {"Q": 5}, "below": {"a_i": 5, "uniform_i": 5}}
+    assert proof("pqs_mask_b2a", **five).failure is None
+    assert proof("pqs_mask_b2a", **five | {"below": {"uniform_i": 5}}).failure
+
+
+@full
+def test_a_gadget_that_cannot_be_enumerated_is_refused():
+    with pytest.raises(InputError, match="the limit is 22"):
+        proof("pqs_mask_add", parameters={"WIDTH": 8})
+    looped = edited(BLOCKS, "pqs_mask_refresh.sv", "z_o <= a_i", "z_o <= z_o ^ a_i")
+    with pytest.raises(InputError, match="is in a loop"):
+        proof("pqs_mask_refresh", looped)
+
+
+def trivium(key, iv):
+    """The key stream, by the three recurrences. Bit 0 of each argument is its K1 or IV1."""
+    a = [key >> n & 1 for n in reversed(range(93))]
+    b = [iv >> n & 1 for n in reversed(range(84))]
+    c = [1, 1, 1] + [0] * 108
+    while True:
+        x, y, z = a[-66] ^ a[-93], b[-69] ^ b[-84], c[-66] ^ c[-111]
+        yield x ^ y ^ z
+        new = z ^ c[-109] & c[-110] ^ a[-69], x ^ a[-91] & a[-92] ^ b[-78]
+        c.append(y ^ b[-82] & b[-83] ^ c[-87])
+        a.append(new[0])
+        b.append(new[1])
+
+
+def number(bits, start, count):
+    return sum(bit << n for n, bit in enumerate(itertools.islice(bits, start, start + count)))
+
+
+def test_the_model_is_trivium():
+    """The first bytes of eSTREAM's first vector, whose key has K73 alone."""
+    assert number(trivium(1 << 72, 0), 1152, 64).to_bytes(8, "little").hex() == "38eb86ff730d7a9c"
+
+
+def bench(rtl):
+    program = verilator.build(rtl, {"clock.cpp": (BENCHES / "clock.cpp").read_text()})
+    return [row.split() for row in verilator.run(program).splitlines()]
+
+
+def test_the_blocks_compute_and_the_generator_gives_triviums_stream():
+    rtl = Rtl.read("tb_mask", [*FILES, BENCHES / "tb_mask.sv"]).used()
+    verilator.lint(rtl)
+    rows, steps, wanted = bench(rtl), 151, []
+    assert ["checked", "200000", "0", "3328"] in rows
+    for first, cycle in itertools.product((1, 11), range(8, 12)):
+        halves = []
+        for start in (first, first + 5):
+            seed = sum(0x9E3779B9 * (start + n) % 2**32 << 32 * n for n in range(5))
+            halves.append(number(trivium(seed % 2**80, seed >> 80), cycle * steps, steps))
+        wanted.append((halves[0] | halves[1] << steps) % 2**301)
+    assert [int(row[1]) for row in rows if row[0] == "masks"] == wanted
+
+
+@pytest.mark.parametrize("manifest", [KECCAK, CORES / "opener.toml", CORES / "split.toml"])
+def test_the_masked_designs_are_lint_clean(manifest):
+    verilator.lint(load_design(manifest).rtl)
+
+
+@full
+def test_masked_keccak_gives_the_known_answers():
+    report = run_kat(design=KECCAK, stall=30)
+    assert report.passed > 1000 and not report.failed
+
+
+@full
+def test_masked_keccak_waits_for_its_seed_and_its_cycles_ignore_the_masks():
+    job, seen = Job("SHAKE256", "hash", {"msg": bytes(range(200))}, {"digest": 200}), set()
+    for seed in range(4):
+        with Simulator(KECCAK, power_up_seed=seed) as core:
+            # The wipe, ten words of seed, six cycles of warming up, and the first masks.
+            assert core.wait_ready() == core.zeroize() == 4 + 10 + 6 + 1
+            assert core.run(job, Stimulus(zeroize_at=90 * seed)).status == Status.ZEROIZED
+            outcome = core.run(job)
+            seen.add((outcome.outputs["digest"], outcome.cycles, outcome.trace.timing))
+    assert [digest for digest, *_ in seen] == [hashlib.shake_256(job.inputs["msg"]).digest(200)]
+
+
+@full
+def test_masked_keccak_leaks_only_with_the_masks_off():
+    assert run_leakage(KECCAK, "SHAKE256").findings == []
+    assert run_leakage(KECCAK, "SHA3-512", seed=1, stall=30, zeroize_at=200).findings == []
+    assert run_leakage(KECCAK, "SHAKE256", masks=False).leaking_nets > 10_000
+
+
+@full
+def test_the_masked_sponge_starts_afresh_after_a_stop_or_an_abort():
+    masked = """hash_request_t share;
+        hash_response_t answer;
+        logic [63:0] noise_q, second;
+        always @(posedge clk_i) noise_q <= {$urandom, $urandom};
+        always_comb begin
+          {share, response} = {request, answer};
+          {share.data, response.data} = {request.data ^ noise_q, answer.data ^ second};
+        end
+        pqs_mask_sponge u_dut (
+            clk_i, !rst_ni || finished_q, 400'({7{noise_q}}), share, noise_q, answer, second);"""
+    rtl = Rtl.read("tb_hash", [*FILES, BENCHES / "tb_hash.sv"])
+    for old, new in (
+        ("pqs_keccak_folded u_dut (clk_i, !rst_ni || finished_q, request, response);", masked),
+        ("genvar n = 0", "genvar n = 3"),
+        ("&finished", "finished[3]"),
+        ("abort_q + 1", "abort_q + 7"),
+    ):
+        rtl = edited(rtl, "tb_hash.sv", old, new)
+    outputs = [bytes.fromhex(row[3])[::-1] for row in bench(rtl.used()) if row[0] == "sponge"]
+    text = b"".join(bytes([n]) * 8 for n in range(1, 20))
+    wanted = hashlib.shake_256(text[:147]).digest(160) + hashlib.shake_128(text[:19]).digest(184)
+    assert len(outputs) > 150 and set(outputs) == {wanted}
