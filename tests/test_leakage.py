@@ -130,11 +130,19 @@ def test_gadgets_must_be_wired_as_their_proofs_assume(old, new, message):
         ("secret = []", "takes no secret"),
         ('input_share = "mask_i"', "contradicts input_share"),
         ("public.result.bits.sign = 1", "has no operation sign"),
-        ('masks = ["spy_o"]', "leakage.masks: split has no input spy_o"),
-        ("held.rst_ni = 1", "rst_ni has another use"),
-        ('steps = ["pc"]', r"leakage.steps\[0\]: the netlist has no signal pc"),
-        ('public.result.signal = "u_result.value"', "has no signal u_result.value"),
-        ('gadgets.pqs_mask_and.shared = ["a_i"]', "its output z_o should be under `shared`"),
+        *(
+            pytest.param(*row, marks=pytest.mark.full)
+            for row in [
+                ('masks = ["spy_o"]', "leakage.masks: split has no input spy_o"),
+                ("held.rst_ni = 1", "rst_ni has another use"),
+                ('steps = ["pc"]', r"leakage.steps\[0\]: the netlist has no signal pc"),
+                ('public.result.signal = "u_result.value"', "has no signal u_result.value"),
+                (
+                    'gadgets.pqs_mask_and.shared = ["a_i"]',
+                    "its output z_o should be under `shared`",
+                ),
+            ]
+        ),
     ],
 )
 def test_a_bad_declaration_is_refused(tmp_path, text, message):

@@ -114,6 +114,7 @@ def bench(rtl):
     return [row.split() for row in verilator.run(program).splitlines()]
 
 
+@full
 def test_the_blocks_compute_and_the_generator_gives_triviums_stream():
     rtl = Rtl.read("tb_mask", [*FILES, BENCHES / "tb_mask.sv"]).used()
     verilator.lint(rtl)
