@@ -17,7 +17,7 @@ from support import ROOT
 STUDIES = [file for file in sorted(ROOT.glob("studies/*.toml")) if file.stem != "quick"]
 TABLES = """hls-variants encaps sign; hls-variants decaps verify; hls-kem-levels; hls-others;
     hls-signature-levels; hls-keccak; hls-cells; elements; kem-energy encaps decaps; saber-energy;
-    signature-study; saber-study; lanes"""
+    signature-study; saber-study; lanes; hls-pipelined"""
 SIGNING = "sphincs-128f-sign-baseline"
 
 

@@ -1,14 +1,32 @@
 """Seeded random C programs with no undefined behaviour. Their top function is `top`."""
 
+import math
 from random import Random
+
+from pqsilicon.hls.directives import Directive
+from pqsilicon.hls.passes import loops
 
 TYPES = [f"{u}int{bits}_t" for u in ("u", "") for bits in (8, 16, 32, 64)]
 SIZE = 32  # elements in every array
+GRID = 160  # but in the two that loop nests work on
 EDGES = (0, 1, 2, 3, 7, 8, 127, 128, 255, 256, 3329, 0x7FFF, 0x8000, 0xFFFF, 1 << 31, (1 << 32) - 1)
 
 
 def program(seed):
     return _Writer(Random(seed)).text()
+
+
+def any_directives(seed):
+    """In place of `choice.pipelined`: forms that no profile would choose."""
+    pick = Random(seed).choice
+
+    def choose(survey):
+        functions = survey.program.functions.values()
+        places = [header.loop for function in functions for header in loops.inner_loops(function)]
+        forms = ([1, 1, 2, 2, 3, 4], [True] * 3 + [False], [1, 2, 2, 4], [True, True, False])
+        return {place: Directive(*map(pick, forms)) for place in places}, math.inf
+
+    return choose
 
 
 class _Writer:
@@ -85,6 +103,85 @@ class _Writer:
         head = pick([f"{kind} {name} = 0; {name} < {limit}; {name}++"] * 3
                     + [f"int {name} = {limit} - 1; {name} >= 0; {name}--"])  # fmt: skip
         return f"for ({head}) {{\n{body}\n}}"
+
+    def rounds(self):
+        """Straight-line code that repeats itself, as macros make it, perhaps at two levels."""
+        pick, number = self.random.choice, self.random.randint
+        words = [self.fresh("w") for _ in range(number(2, 5))]
+        keys = [self.fresh("k") for _ in range(number(1, 4))]
+        lines = [f"uint64_t {name} = {self.value(2)};" for name in (*words, *keys)]
+        array, turn, count = pick(self.arrays), number(0, 2), number(5, 9)
+        first, step, shift = number(0, 5), number(0, 3), number(1, 63)
+        terms = ["{1}", "{2}", "{key}", "{big}ull", "{even}", f"{array}[{{even}}]", "table[{any}]"]
+        terms += [f"({{1}} << {shift} | {{1}} >> {64 - shift})", "({1} & ~{2})"]
+        form = "{0}"
+        for _ in range(number(5, 8)):
+            form = f"({form} {pick('++-^')} {pick(terms)})"
+        form = f"{{0}} = {form};" + pick(
+            ["", "", f" {array}[{{{pick(['even', 'any'])}}}] = {{0}};"]
+        )
+        for _ in range(pick([1, 1, 3])):
+            for at in range(count):
+                roles = (words[(turn * at + role) % len(words)] for role in range(3))
+                numbers = {"big": self.random.getrandbits(63), "any": number(0, SIZE - 1)}
+                lines.append(
+                    form.format(*roles, key=keys[at % len(keys)], even=first + step * at, **numbers)
+                )
+            lines.append(f"{keys[0]} = {keys[0]} * 5 + {words[-1]};")
+        lines.append(f"{pick(self.scalars)} ^= {' ^ '.join([*words[number(0, 1) :], keys[0]])};")
+        return "{\n" + "\n".join(lines) + "\n}"
+
+    def nest(self):
+        """Rows of a matrix, which may overlap, with a sum or an update in place."""
+        pick, number = self.random.choice, self.random.randint
+        rows, columns = pick([2, 4, 4, 6, 8]), pick([9, 12, 16])
+        varying = f"(uint8_t){self.value(1)} % {columns} + 1"
+        width = pick([columns] * 3 + [varying, f"({self.value(1)} & 4) + 4", f"{columns} - i"])
+
+        def element():
+            across, down = pick([(1, 0), (1, 1), (1, columns - 1), (rows, 1), *[(1, columns)] * 4])
+            column = pick(["j"] * 3 + [f"({columns - 1} - j)"])
+            return (
+                f"{pick(['grid', 'plane'])}[{down} * i + {across} * {column} + {pick([0, 0, 3])}]"
+            )
+
+        here, kind = element(), pick(["uint16_t", "uint32_t"])
+        work = pick(
+            [
+                f"sum {pick('++^')}= (uint32_t){element()} * (uint32_t){element()};",
+                f"sum += (uint32_t){element()} ^ t;",
+                f"sum = sum * 3u + {element()};",
+                f"{pick(['grid', 'plane', 'a'])}[i] ^= (uint32_t){element()} * plane[i];",
+                f"{here} = (uint32_t){pick([here, here, element()])} * 3 + t;",
+                f"sum += (uint32_t){here}; {here} = sum;",
+            ]
+        )
+        start = pick(["0", "0", "t", "total"])
+        after = pick([f"{pick(self.arrays)}[i] ^= sum;"] * 2 + ["total += sum;", "grid[i] = sum;"])
+        factor = pick(["table[i]", "i * 7", "plane[i]", f"table[i + {number(1, 9)}]"])
+        return f"""{{ uint32_t total = 1, n = {width if "- i" not in str(width) else 0};
+            for (unsigned i = 0; i < {rows}; i++) {{
+                uint32_t t = {factor};
+                {kind} sum = {start};
+                for (unsigned j = 0; j < {width if "- i" in str(width) else "n"}; j++) {{ {work} }}
+                {after}
+            }}
+            {pick(self.scalars)} ^= total; }}"""
+
+    def butterflies(self):
+        """A transform's layers. With a shorter step, its groups overlap."""
+        pick, array = self.random.choice, self.random.choice(["grid", "plane"])
+        layers = pick(["len = 32; len >= 2; len >>= 1", "len = 1; len <= 32; len <<= 1"])
+        step = pick(["len", "len", "len - 1", "0"])
+        return f"""for (unsigned j, k = 0, {layers})
+            for (unsigned start = 0; start < 64; start = j + {step}) {{
+                uint32_t zeta = table[k++ % {SIZE}];
+                for (j = start; j < start + len; j++) {{
+                    uint32_t t = zeta * (uint16_t){array}[j + len], u = {array}[j];
+                    {array}[j + len] = u - t;
+                    {array}[j] = u + t;
+                }}
+            }}"""
 
     def transfer(self):
         to, source = (f"(uint8_t *){self.random.choice(self.arrays)}" for _ in range(2))
@@ -164,6 +261,14 @@ class _Writer:
         lines += [self.locals("b"), f"{self.element} *heap = calloc({SIZE}, sizeof *heap);"]
         self.passable = ["a", "kept.row", "heap"]
         self.arrays = [*self.passable, "a", "b", "b", "own"]
-        lines.append(self.block(2, 3))
+        lines += [f"{self.random.choice(TYPES[:3])} {name}[{GRID}];" for name in ("grid", "plane")]
+        filling = f"grid[i] = (uint32_t)a[i % {SIZE}] + i, plane[i] = (uint32_t)b[i % {SIZE}] * i"
+        lines.append(f"for (unsigned i = 0; i < {GRID}; i++) {filling};")
+        lines.append(self.block(2, 2))
+        regular = [self.rounds, self.nest, self.nest, self.butterflies]
+        lines += [make() for make in self.random.sample(regular, 3)]
+        lines.append(
+            f"for (int i = 0; i < {GRID}; i++) kept.large ^= (grid[i] * 3u + plane[i]) * i;"
+        )
         lines.append(f"for (int i = 0; i < {SIZE}; i++) a[i] ^= heap[i] ^ kept.row[i];")
         return "\n".join([*lines, "free(heap);", self.digest(), "}", ""])

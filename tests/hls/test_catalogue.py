@@ -29,7 +29,7 @@ def test_a_kem(tmp_path):
     command = ["hls", "kyber512-r3", "--op", "encaps", "--variant", "pipeline"]
     report = cli_json(*command, "--out", tmp_path)
     assert passed(run_kat(design=report["design"], limit=10, stall=30)) == 10
-    assert report["functions"][0]["name"] == "invntt"
+    assert {loop["function"] for loop in report["loops"] if loop["collapsed"]} >= {"ntt", "invntt"}
     assert 2 * report["cycles"] < compile_scheme("kyber512-r3", "encaps", tmp_path).cycles
 
 

@@ -2,23 +2,30 @@
 
 import pytest
 
-from hls.programs import program
+from hls.programs import any_directives, program
 from pqsilicon import CoreFault, InputError, load_design, run_bench
-from pqsilicon.hls import Calls, Options, compile_c
+from pqsilicon.hls import Calls, Options, choice, compile_c
 from pqsilicon.hls.back import values
 from pqsilicon.sim import Job, Simulator, Status, Stimulus
 from pqsilicon.tools import verilator
 from support import ROOT, cli, cli_json
 
 full = pytest.mark.full
-VARIANTS = ("pipeline", "unroll", "pipeline", "baseline")
+VARIANTS = ("pipeline", "unroll", "any", "baseline", "any")
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=full) for n in range(2, 100))])
-def test_a_random_program(tmp_path, seed):
+@pytest.mark.parametrize(
+    "seed", [0, 2, *(pytest.param(n, marks=full) for n in (1, *range(3, 100)))]
+)
+def test_a_random_program(tmp_path, monkeypatch, seed):
+    variant = VARIANTS[seed % len(VARIANTS)]
+    if variant == "any":
+        variant = "pipeline"
+        monkeypatch.setattr(choice, "pipelined", any_directives(seed))
     (tmp_path / "random.c").write_text(program(seed))
-    report = compile_c([tmp_path / "random.c"], "top", tmp_path, Options(VARIANTS[seed % 4]))
+    report = compile_c([tmp_path / "random.c"], "top", tmp_path, Options(variant))
     assert report.checked == 8
+    assert report.cycles == pytest.approx(report.simulated_cycles, rel=0.01, abs=30)
     verilator.lint(load_design(report.design).rtl)
 
 

@@ -27,6 +27,7 @@ RETIRED = {
     "hls.back.module": "LINT header table",
     "hls.back.text": "joined listed",
     "hls.back.top": "Command",
+    "hls.directives": "Body bodies choose",
     "hls.output": "check_folder",
     "host.catalog": "FORMAT source header",
     "host.outputs": "check",

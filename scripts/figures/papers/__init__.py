@@ -19,6 +19,7 @@ TABLES: dict[str, Callable[..., str]] = {
     "hls-signature-levels": basu.signature_levels,
     "hls-keccak": basu.by_keccak,
     "hls-others": basu.others,
+    "hls-pipelined": basu.pipelined,
     "hls-cells": basu.in_cells,
     "hls-functions": basu.critical_functions,
     "hls-kyber-functions": basu.kyber_functions,

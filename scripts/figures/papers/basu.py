@@ -141,6 +141,14 @@ def others() -> str:
     return table(["Design", "Set", *_OURS, "Logic delay"], rows)
 
 
+def pipelined() -> str:
+    """The points of studies/compiler.toml, for the compiler's own page."""
+    points = Points()
+    schemes = ("kyber512-r3", "sntrup761", "frodokem640")
+    rows = ([f"`{s}`", *_ours(points, Compilation(s, "encaps", "pipeline"))] for s in schemes)
+    return points.table(["Encapsulation of", *_OURS], rows)
+
+
 def milliwatts(point: Any) -> float:
     (power,) = point["power"].values()
     return float(power["dynamic_mw"] + power["static_mw"])

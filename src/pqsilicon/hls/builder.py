@@ -51,6 +51,10 @@ def fold(op: Op) -> Op | None:
     if kind == "select":
         if args[0].kind == "const":
             return args[1] if args[0].value else args[2]
+        if op.width == 1 and (same(args[2], const(1, 0)) or same(args[1], const(1, 1))):
+            op.kind = "and" if same(args[2], const(1, 0)) else "or"
+            op.args = [args[0], args[1 if op.kind == "and" else 2]]
+            return fold(op)
         return args[1] if same(args[1], args[2]) else None
     if kind not in _UNSIGNED and kind not in ("ashr", "slt", "sle"):
         return None
@@ -133,11 +137,15 @@ class Builder:
     def load(self, like: Op, address: Op, size: int, align: int, guard: Op | None = None) -> Op:
         """A load from the memory that `like` reaches."""
         args = [address, guard or const(1, 1)]
-        return self.emit(Op("load", 8 * size, args, align, arrays=like.arrays, memory=like.memory))
+        return self._access(like, Op("load", 8 * size, args, align))
 
     def store(self, like: Op, address: Op, data: Op, align: int, guard: Op | None = None) -> Op:
         args = [address, data, guard or const(1, 1)]
-        return self.emit(Op("store", 0, args, align, arrays=like.arrays, memory=like.memory))
+        return self._access(like, Op("store", 0, args, align))
+
+    def _access(self, like: Op, op: Op) -> Op:
+        op.arrays, op.contexts, op.memory = like.arrays, like.contexts, like.memory
+        return self.emit(op)
 
     def call(self, callee: str, width: int, *args: Op) -> Op:
         return self.emit(Op("call", width, list(args), callee=callee))

@@ -9,12 +9,12 @@ from pathlib import Path
 from .. import progress
 from ..errors import InputError, ToolError
 from ..model import status_name
-from . import directives, native, profile
-from .back import model, schedule
+from . import choice, native, profile
+from .back import area, model, schedule
 from .directives import VARIANTS, DirectiveFile, Directives
 from .front import clang, reader
 from .ir import FAULT, Block, Program
-from .passes import pipeline
+from .passes import copying, loops, pipeline
 from .subject import Subject
 
 KECCAK = "KeccakF1600_StatePermute"
@@ -76,20 +76,50 @@ class _Compiler:
         self._subject, self._options, self._work = subject, options, work
 
     def run(self, file: DirectiveFile | None) -> Compiled:
-        options, text = self._options, self._optimise()
-        plain = options.variant == "baseline" and not file
-        program = self._lower(text, {}, wide=options.variant != "baseline")
-        if plain:
-            return self._finish(program, {})
+        variant, text = self._options.variant, self._optimise()
+        program, widths = self._lower(text)
         if file:
-            blocks = (block for function in program.functions.values() for block in function.blocks)
-            chosen = file.resolve({block.loop for block in blocks if block.loop})
-        else:
-            bodies = directives.bodies(program)
-            chosen = directives.choose(options.variant, self._finish(program, {}).profile, bodies)
-        factors = {place: directive.unroll for place, directive in chosen.items()}
-        text = clang.unroll(text, factors, self._work)
-        return self._finish(self._lower(text, chosen, options.variant != "baseline"), chosen)
+            return self._as_directed(text, program, widths, file)
+        if variant == "baseline":
+            return self._finish(program, widths, {})
+        survey = self._survey(program)
+        if variant == "unroll":
+            return self._finish(program, widths, choice.unrolled(survey))
+        chosen, unrolled_cycles = choice.pipelined(survey)
+        compiled = self._finish(copying.whole(program)[0], widths, chosen)
+        if compiled.profile.cycles < choice.CLEARLY_FASTER * unrolled_cycles:
+            return compiled
+        unrolled = self._finish(program, widths, choice.unrolled(survey))
+        return min(compiled, unrolled, key=lambda each: each.profile.cycles)
+
+    def _survey(self, program: Program) -> choice.Survey:
+        copy, blocks = copying.whole(program)
+        plain = self._finish(copy, None, {})
+        costs = plain.profile.headers
+        return choice.Survey(
+            program,
+            plain.profile.cycles,
+            area.of_program(copy, plain.schedules),
+            {block: costs[own] for block, own in blocks.items() if own in costs},
+        )
+
+    def _as_directed(
+        self, text: str, program: Program, widths: pipeline.Widths, file: DirectiveFile
+    ) -> Compiled:
+        """LLVM unrolls the loops that have a loop or a call inside."""
+        functions = program.functions.values()
+        asked = file.resolve({b.loop for f in functions for b in f.blocks if b.loop})
+        inner = {header.loop for f in functions for header in loops.inner_loops(f)}
+        outer = {
+            at: each.unroll for at, each in asked.items() if at not in inner and each.unroll > 1
+        }
+        if outer:
+            program, widths = self._lower(clang.unroll(text, outer, self._work))
+        rest = {at: replace(each, unroll=1) if at in outer else each for at, each in asked.items()}
+        compiled = self._finish(program, widths, rest)
+        file.confirm(compiled.directives)
+        done = {at: replace(d, unroll=asked[at].unroll) for at, d in compiled.directives.items()}
+        return replace(compiled, directives=done)
 
     def _optimise(self) -> str:
         given, options = self._subject.sources, self._options
@@ -102,16 +132,15 @@ class _Compiler:
         sources = replace(given, files=(job, *given.files), replacements=replacements)
         return clang.optimise(sources, options.heap, self._work)
 
-    def _lower(self, text: str, chosen: Directives, wide: bool) -> Program:
-        program = reader.read(text)
-        pipeline.lower(program, self._options.depth, wide, chosen)
-        return program
+    def _lower(self, text: str) -> tuple[Program, pipeline.Widths]:
+        program, options = reader.read(text), self._options
+        return program, pipeline.lower(program, options.depth, options.variant != "baseline")
 
-    def _finish(self, program: Program, chosen: Directives) -> Compiled:
-        pipeline.finish(program)
-        schedules = schedule.schedule(program, {at for at in chosen if chosen[at].pipeline})
+    def _finish(self, program: Program, widths: pipeline.Widths, chosen: Directives) -> Compiled:
+        done = pipeline.finish(program, widths, chosen)
+        schedules = schedule.schedule(program)
         measured = profile.measure(program, schedules, self._check(program), self._options.in_rtl)
-        return Compiled(program, schedules, chosen, measured)
+        return Compiled(program, schedules, done, measured)
 
     def _check(self, program: Program) -> dict[Block, tuple[int, int]]:
         """Run the examples on the model, and return the first one's counts."""

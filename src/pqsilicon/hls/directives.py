@@ -1,4 +1,4 @@
-"""What to do with each loop: from a file, or chosen from the profile."""
+"""What to do with each loop, and the file that says so."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -9,81 +9,28 @@ from typing import Annotated
 from pydantic import Field
 
 from ..io.tomlfile import Table, error_at, read_model
-from .ir import ACCESSES, Place, Program
-from .passes.dependence import Addresses, Loop, accesses
-from .passes.facts import Facts
-from .profile import Profile
+from .ir import Place
 
 FORMAT = 1
 VARIANTS = ("baseline", "unroll", "pipeline")
+_JAM_NEEDS = (
+    "read only what neither loop writes, and run equally often in each of the outer loop's "
+    "iterations, whose number has to be a multiple of the jam"
+)
+_COLLAPSE_NEEDS = "and what comes before it there may only read what neither loop writes"
 
-_WORTH_PIPELINING = 0.001  # of all cycles
-_WORTH_UNROLLING = 0.004
-_MOST_OPS = 320  # in an unrolled body
-_MOST_PRODUCTS = 8
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Directive:
     unroll: int = 1
     pipeline: bool = False
+    jam: int = 1
+    """How many iterations of the loop around it run side by side in it."""
+    collapse: bool = False
+    """Whether it becomes one loop with the loop around it."""
 
 
 Directives = Mapping[Place, Directive]
-
-
-@dataclass(frozen=True)
-class Body:
-    """Of a loop with no loop or call inside."""
-
-    ops: int
-    products: int
-    stride: int | None
-    """If every access walks through memory without gaps or dependences: the longest step."""
-
-
-def bodies(program: Program) -> dict[Place, Body]:
-    """Of a program that has been lowered, but not finished."""
-    found: dict[Place, Body] = {}
-    for function in program.functions.values():
-        entries = function.entries()
-        for header in function.blocks:
-            blocks = function.loop_body(header) if header.loop else []
-            ops = [op for block in blocks for op in block.ops]
-            if not (header.loop and ops) or any(block.loop or block.waits for block in blocks[1:]):
-                continue
-            stride = None
-            if blocks == [header]:
-                loop = Loop(header, [edge for _, edge in entries[header]], Addresses(Facts()))
-                moves = accesses(header)
-                steps = [(loop.walk(op.args[0]) or ({}, None))[1] for op in moves]
-                stores = [op for op in moves if op.kind == ACCESSES[1]]
-                tied = any(loop.distance(a, b) for a in stores for b in moves if a is not b)
-                if moves and not tied and steps == [op.size for op in moves]:
-                    stride = max(op.size for op in moves)
-            products = sum(op.kind == "mul" and op.args[1].value.bit_count() != 1 for op in ops)
-            found.setdefault(header.loop, Body(len(ops), products, stride))
-    return found
-
-
-def choose(variant: str, profile: Profile, known: Mapping[Place, Body]) -> Directives:
-    """`unroll` repeats each costly inner loop's body as often as is affordable. `pipeline` overlaps
-    iterations, and unrolls only where the copies then share a wide word of memory."""
-    chosen = {}
-    for place, loop in profile.loops.items():
-        share, body = loop.cycles / profile.cycles, known.get(place)
-        if body is None or share < _WORTH_PIPELINING:
-            continue
-        trips = loop.iterations / loop.entries
-        if variant == "unroll":
-            most = min(8, trips / 2 if trips > 8 else trips)
-        else:
-            most = min(8 // (body.stride or 8), trips / 4)
-        most = min(most, _MOST_OPS / body.ops, _MOST_PRODUCTS / max(1, body.products))
-        factor = 1 << int(most).bit_length() - 1 if most >= 2 and share >= _WORTH_UNROLLING else 1
-        if factor > 1 or variant == "pipeline":
-            chosen[place] = Directive(factor, variant == "pipeline")
-    return chosen
 
 
 def label(place: Place) -> str:
@@ -94,6 +41,8 @@ class _Loop(Table):
     at: str
     unroll: Annotated[int, Field(ge=1, le=64)] = 1
     pipeline: bool = False
+    jam: Annotated[int, Field(ge=1, le=16)] = 1
+    collapse: bool = False
 
 
 class _File(Table):
@@ -106,6 +55,7 @@ class DirectiveFile:
 
     def __init__(self, path: Path) -> None:
         self._path, self._loops = path, read_model(path, _File, "a directive file", FORMAT).loops
+        self._named: dict[int, list[Place]] = {}
 
     def resolve(self, places: Iterable[Place]) -> Directives:
         """`places` are those of the program's loops."""
@@ -127,8 +77,26 @@ class DirectiveFile:
                 raise error_at(
                     self._path, ["loops", index, "at"], f"no loop is at {loop.at!r}{advice}"
                 )
-            chosen |= dict.fromkeys(named, Directive(loop.unroll, loop.pipeline))
+            chosen |= dict.fromkeys(named, Directive(**loop.model_dump(exclude={"at"})))
+            self._named[index] = named
         return chosen
+
+    def confirm(self, done: Directives) -> None:
+        """Refuse a `jam` or a `collapse` that none of the entry's loops allowed."""
+        for index, places in self._named.items():
+            loop = self._loops[index]
+            if loop.jam > 1 and all(done[place].jam == 1 for place in places):
+                key, needs = "jam", _JAM_NEEDS
+            elif loop.collapse and not any(done[place].collapse for place in places):
+                key, needs = "collapse", _COLLAPSE_NEEDS
+            else:
+                continue
+            raise error_at(
+                self._path,
+                ["loops", index, key],
+                f"cannot {key} {loop.at!r}: it has to be an inner loop, alone in an outer loop "
+                f"with no call and no branch around it, {needs}",
+            )
 
 
 def written(directives: Directives) -> str:
@@ -141,4 +109,6 @@ def written(directives: Directives) -> str:
             f"unroll = {directive.unroll}",
         ]
         lines.append(f"pipeline = {json.dumps(directive.pipeline)}")
+        lines += [f"jam = {directive.jam}"] * (directive.jam > 1)
+        lines += ["collapse = true"] * directive.collapse
     return "\n".join(lines) + "\n"

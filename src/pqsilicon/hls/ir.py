@@ -11,7 +11,7 @@ It is in SSA form, with block parameters in place of phi nodes. A pointer is a 3
 | eq ne ult ule slt sle | Two of one width |
 | select | A condition and two values |
 | zext sext trunc | One |
-| load, store | The address, a store's data, and a guard |
+| load, store | The address, a store's data, and a guard with a bit for each equal part of it |
 | copy, move, fill | Destination, source or byte, and length: memcpy, memmove and memset |
 | span | A pointer of one of those three, with the arrays that it may reach |
 | call | Its arguments, after the function's pointer if there is no `callee` |
@@ -91,6 +91,15 @@ Bit = tuple["Op | None", int]
 """A bit of an operation's result, or with None the constant 0 or 1."""
 
 
+@dataclass(eq=False)
+class Origin:
+    """An access of the loop `block`, as it was before the loop was unrolled or collapsed."""
+
+    block: "Block"
+    apart: set[tuple["Origin", bool]] = field(default_factory=set)
+    """Those that it cannot meet: with False in one iteration, and with True in different ones."""
+
+
 @dataclass(eq=False, slots=True)
 class Op:
     kind: str
@@ -104,15 +113,32 @@ class Op:
     callee: str = ""
     arrays: frozenset[Array] = frozenset()
     """What an access or a span may touch, or what an address names."""
+    contexts: int = -1
+    """Of an access or a span: a bit for each of its arrays in each kind of call of its function."""
     memory: Memory | None = None
     bits: tuple[Bit, ...] = ()
     disjoint: bool = False
     """Of an add: no bit is set in both arguments."""
+    known: tuple[int, int, int] | None = None
+    """Of a parameter: its `Fact`, from when its loop's form still showed it."""
+    origins: frozenset[tuple[Origin, int]] = frozenset()
+    """What an access does the work of, each with the number of its copy of the loop's body."""
 
     @property
     def size(self) -> int:
         """The bytes of an access."""
         return (self.args[1].width if self.kind == "store" else self.width) // 8
+
+    def may_share(self, other: "Op") -> bool:
+        """Whether two accesses can reach the same array in one call of their function."""
+        return bool(self.contexts & other.contexts and self.arrays & other.arrays)
+
+    def copy(self, *args: "Op") -> "Op":
+        """The same, on other arguments."""
+        new = Op(self.kind, self.width, list(args), self.value, self.place, self.name, self.callee)
+        new.arrays, new.memory, new.bits = self.arrays, self.memory, self.bits
+        new.disjoint, new.known, new.contexts = self.disjoint, self.known, self.contexts
+        return new
 
     def become(self, other: "Op") -> None:
         """Stand for `other`, until `simplify` has replaced every use."""
@@ -167,6 +193,8 @@ class Block:
     dependences: list[Dependence] = field(default_factory=list)
     waits: str = ""
     """The function that has to return before this block starts."""
+    pipelined: bool = False
+    """Whether its iterations are to overlap."""
 
     @property
     def successors(self) -> list["Block"]:

@@ -51,6 +51,8 @@ class LoopCost:
     interval: int | None
     depth: int | None
     limited_by: str | None
+    jam: int = 1
+    collapsed: bool = False
 
 
 @dataclass(frozen=True)
@@ -172,6 +174,8 @@ def _report(
                 plan.interval if plan else None,
                 plan.length if plan else None,
                 limit if asked.pipeline else None,
+                asked.jam,
+                asked.collapse,
             )
         )
     return HlsReport(

@@ -28,6 +28,8 @@ class Profile:
     functions: dict[str, tuple[int, int]]
     """Each one's own cycles and its calls, the costliest first."""
     loops: dict[Place, LoopCost]
+    headers: dict[Block, LoopCost]
+    """The same for each loop of the program, where one place has several."""
 
 
 def measure(
@@ -39,6 +41,7 @@ def measure(
     """`counts` has each block's runs, and those of them that followed another."""
     functions: dict[str, tuple[int, int]] = {}
     loops: dict[Place, LoopCost] = {}
+    headers: dict[Block, LoopCost] = {}
 
     def cycles(block: Block) -> int:
         plan, (runs, repeats) = schedules[block], counts[block]
@@ -55,17 +58,19 @@ def measure(
             runs, repeats = counts[header]
             body = function.loop_body(header) if header.loop and name not in in_rtl else []
             if header.loop and body and runs:
+                before = (counts[source] for source, _ in entries[header] if source not in body)
+                outside = sum(all_runs - own_runs for all_runs, own_runs in before)
+                starts = runs - repeats if body == [header] else min(runs, outside)
+                headers[header] = LoopCost(sum(map(cycles, body)), runs, starts, header)
                 loop = loops.setdefault(header.loop, LoopCost())
-                outside = sum(
-                    counts[source][0] for source, _ in entries[header] if source not in body
-                )
-                loop.cycles += sum(map(cycles, body))
+                loop.cycles += headers[header].cycles
                 loop.iterations += runs
-                loop.entries += runs - repeats if body == [header] else min(runs, outside)
+                loop.entries += starts
                 if loop.busiest is None or runs > counts[loop.busiest][0]:
                     loop.busiest = header
     return Profile(
         sum(own for own, _ in functions.values()),
         dict(sorted(functions.items(), key=lambda item: -item[1][0])),
         dict(sorted(loops.items(), key=lambda item: -item[1].cycles)),
+        headers,
     )

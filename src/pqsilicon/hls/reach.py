@@ -15,7 +15,7 @@ from pathlib import Path
 from . import native
 from .back.model import Model
 from .compiler import Compiled, Options, compile_subject
-from .directives import label
+from .directives import Directive, Directives, label
 from .front import reader
 from .front.clang import LIBRARY
 from .front.syntax import short_name
@@ -37,7 +37,7 @@ def compile_reaching(subject: Subject, options: Options) -> tuple[Subject, Compi
     does far more is profiled in its place."""
     compiled = compile_subject(subject, options)
     program, examples = compiled.program, subject.examples
-    estimates = _Estimates(reader.read(program.text))
+    estimates = _Estimates(reader.read(program.text), compiled.directives)
     with closing(_counts(subject, program)) as each:
         runs = [next(each)]
         if not (missed := estimates.missed(runs[0], _least(compiled))):
@@ -84,8 +84,8 @@ class _Estimates:
     """The cycles of each function and of each loop, with all that they call. They are taken from
     a program that has just been read, whose loops still have the form that LLVM gave them."""
 
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, program: Program, directives: Directives) -> None:
+        self._program, self._directives = program, directives
         self._functions: dict[str, int] = {}
         self._loops: dict[Place, int] = {}
         self._trips: dict[Place, int] = {}
@@ -100,7 +100,8 @@ class _Estimates:
         lost = [
             (self._loops.get(place, 0), place, "this loop")
             for place, count in passes.items()
-            if count <= _CUT_SHORT * self._trips.get(place, 0)
+            if count * self._directives.get(place, Directive()).unroll
+            <= _CUT_SHORT * self._trips.get(place, 0)
         ]
         lost += [
             (self._functions.get(callee, 0), place, f"this call of {short_name(callee)}")

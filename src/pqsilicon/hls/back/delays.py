@@ -9,7 +9,7 @@ PERIOD = 7.0
 REGISTER = 0.35  # from the clock to a register's output
 TO_REGISTER = 0.9  # the selection by state in front of one
 TO_CONTROL = 1.6  # from a condition to the registers that it steers; also a call's arguments
-TO_MULTIPLIER = 3.6
+TO_MULTIPLIER = 4.2  # with the selection by state and by function
 FROM_MULTIPLIER = 0.6
 
 _GATE = 0.23  # a LUT takes in several

@@ -4,7 +4,7 @@ Run on the host, it gives the profile in seconds where simulation takes minutes,
 stage before scheduling. No result of a design comes from it.
 """
 
-from ..ir import PORT_CALLS, Op, Program, mask
+from ..ir import PORT_CALLS, Memory, Op, Program, mask
 from ..templates import render
 from .text import OPERATORS, runs
 
@@ -49,19 +49,27 @@ class Model:
             at += run.width
         return f"({' | '.join(parts)})"
 
+    def _access(self, op: Op, memory: Memory, args: list[str]) -> str:
+        """Part by part, as the guard allows."""
+        self.accesses.append(op)
+        guard, parts = ("1", 1) if op.kind == "lookup" else (args[-1], op.args[-1].width)
+        size, lines = op.size // parts, []
+        for part in range(parts):
+            word = f"({args[0]} + {part * size // memory.lane} & {mask(memory.address_bits)})"
+            at = f"AT({memory.name}, {word} * {memory.lane}, {size}, {len(self.accesses) - 1})"
+            ends = [at, f"(char *)&t + {part * size}"][:: 1 if op.kind == "store" else -1]
+            lines.append(f"if ({guard} & {1 << part}) memcpy({', '.join(ends)}, {size});")
+        if op.kind == "store":
+            return f"{{ word t = {args[1]}; {' '.join(lines)} }}"
+        return f"{{ word t = 0; {' '.join(lines)} {self._names[op]} = t; }}"
+
     def _statement(self, op: Op) -> str:
         args, name = [self._read(arg) for arg in op.args], self._names[op]
         if op.kind == "call":
             target = "result = " if op.callee in self._returning else ""
             return f"{target}{self._callees[op.callee]}({', '.join(args)});"
         if op.memory:
-            self.accesses.append(op)
-            number = len(self.accesses) - 1
-            at = f"AT({op.memory.name}, {args[0]} * {op.memory.lane}, {op.size}, {number})"
-            if op.kind == "store":
-                return f"if ({args[2]}) {{ word t = {args[1]}; memcpy({at}, &t, {op.size}); }}"
-            guard = args[1] if op.kind == "load" else 1
-            return f"{{ word t = 0; if ({guard}) memcpy(&t, {at}, {op.size}); {name} = t; }}"
+            return self._access(op, op.memory, args)
         signed = [f"SIGNED({text}, {arg.width})" for text, arg in zip(args, op.args, strict=True)]
         if op.kind == "result":
             value = "result"

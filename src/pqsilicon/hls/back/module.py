@@ -7,8 +7,10 @@ that run. Where both processes need a variable, both compute it, and synthesis m
 from collections.abc import Callable, Iterator
 
 from ..ir import ACCESSES, STOP, Block, Edge, Function, Memory, Op, Program
+from ..passes.wires import bits_of, resized, wire
 from . import ports
-from .schedule import Schedules
+from .lifetimes import LEAVING
+from .schedule import Schedules, multipliers
 from .text import between, comment, indented
 from .values import State, Values, literal
 
@@ -23,14 +25,7 @@ class ModuleWriter:
         self._numbers = {block: number for number, block in enumerate(function.blocks)}
         self._states = [(b, at) for b in function.blocks for at in range(schedules[b].interval)]
         self._stages = max(schedules[block].stages for block in function.blocks)
-        # Each multiplier's widths: its two operands and its product.
-        self._multipliers: dict[int, tuple[int, ...]] = {}
-        for block in function.blocks:
-            for op, unit in schedules[block].multiplier.items():
-                widths = op.args[0].width, op.args[1].width, op.width
-                self._multipliers[unit] = tuple(
-                    map(max, widths, self._multipliers.get(unit, widths))
-                )
+        self._multipliers = multipliers(schedules)
 
     def parts(self) -> dict[str, object]:
         """What function.sv.j2 needs."""
@@ -40,7 +35,6 @@ class ModuleWriter:
             "stages": self._stages,
             "tables": dict.fromkeys(lookups),
             "values": self._values,
-            "multipliers": self._multipliers,
             "requests": self._branches(self._ask),
             "steps": self._branches(self._step),
         }
@@ -68,16 +62,13 @@ class ModuleWriter:
         kind = f"loop at interval {plan.interval}, " if plan.stages > 1 else ""
         return f"{kind or 'loop, ' * bool(block.loop)}{comment(place)}"
 
-    def _when(self, block: Block, cycle: int, body: list[str], *conditions: str) -> list[str]:
+    def _when(self, block: Block, cycle: int, body: list[str]) -> list[str]:
         """The statements, for an iteration that is in that cycle."""
         plan = self._schedules[block]
-        stage = [f"valid_q[{cycle // plan.interval}]"] * (plan.stages > 1)
-        tests = " && ".join(test for test in (*stage, *conditions) if test != literal(1, 1))
-        if not tests:
+        if plan.stages == 1:
             return body
-        return (
-            [f"if ({tests}) {body[0]}"] if len(body) == 1 else between(f"if ({tests}) begin", body)
-        )
+        test = f"if (valid_q[{cycle // plan.interval}])"
+        return [f"{test} {body[0]}"] if len(body) == 1 else between(f"{test} begin", body)
 
     # What the function asks of memories, multipliers and other functions.
 
@@ -89,24 +80,28 @@ class ModuleWriter:
                 continue
             args = [state.read(arg, cycle) for arg in op.args]
             if op.memory:
-                lines += self._access(block, op, op.memory, args)
+                lines += self._access(state, block, op, op.memory)
             elif op.kind == "call":
                 start, *others = ports.of_callee(self._program, op.callee, self._names[op.callee])
                 lines.append(f"{start.name} = 1'b1;")
                 lines += [f"{port.name} = {arg};" for port, arg in zip(others, args, strict=False)]
             else:
                 unit = plan.multiplier[op]
-                for side, arg, width in zip("ab", args, self._multipliers[unit], strict=False):
-                    lines.append(f"factor{unit}_{side} = {width}'($signed({arg}));")
+                factors = ports.of_multiplier(unit, self._multipliers[unit])
+                for port, arg in zip(factors, args, strict=False):
+                    lines.append(f"{port.name} = {port.width}'($signed({arg}));")
         return lines
 
-    def _access(self, block: Block, op: Op, memory: Memory, args: list[str]) -> list[str]:
+    def _access(self, state: State, block: Block, op: Op, memory: Memory) -> list[str]:
         enable, address, data = ports.of_memory(memory, op.kind)
-        lanes = f"{enable.name} = {literal(enable.width, (1 << op.size // memory.lane) - 1)};"
-        lines = self._when(block, self._schedules[block].start[op], [lanes], args[-1])
-        lines.append(f"{address.name} = {args[0]};")
+        cycle, guard = self._schedules[block].start[op], op.args[-1]
+        each = op.size // memory.lane // guard.width
+        lanes = [bit for bit in guard.bits or bits_of(guard) for _ in range(each)]
+        enabling = f"{enable.name} = {state.read(wire(resized(lanes, enable.width)), cycle)};"
+        lines = self._when(block, cycle, [enabling])
+        lines.append(f"{address.name} = {state.read(op.args[0], cycle)};")
         if op.kind == "store":
-            lines.append(f"{data.name}[{8 * op.size - 1}:0] = {args[1]};")
+            lines.append(f"{data.name}[{8 * op.size - 1}:0] = {state.read(op.args[1], cycle)};")
         return lines
 
     # Registers, and the way from state to state.
@@ -114,17 +109,22 @@ class ModuleWriter:
     def _step(self, state: State, block: Block, phase: int) -> list[str]:
         plan, values, lines = self._schedules[block], self._values, list[str]()
         back = block.back_edge if plan.stages > 1 else None
-        writes = [(op, op, plan.ready[op]) for op in block.ops if values.copies.get(op)]
+        copies, lasting = values.lifetimes.copies, values.lifetimes.lasting
+        writes = [(op, op, plan.ready[op]) for op in block.ops if copies.get(op)]
         if back:
             pairs = zip(block.params, back.args, strict=True)
             writes += [(param, arg, plan.ready[param] + plan.interval) for param, arg in pairs]
         by_cycle: dict[int, list[str]] = {}
         for op, value, cycle in writes:
             if cycle % plan.interval == phase:
-                own = by_cycle.setdefault(cycle, [])
-                own.append(f"{values.register(op)} <= {state.read(value, cycle)};")
-                own += [f"{values.last(op)} <= {values.register(op)};"] * (op in values.outliving)
-                for copy in range(1, values.copies[op]):
+                write = f"{values.register(op)} <= {state.read(value, cycle)};"
+                if back and op.kind == "param" and op in lasting:
+                    # It keeps its last value, unless another iteration follows.
+                    stage = cycle // plan.interval
+                    more = f"valid_q[{stage - 1}]" if stage else state.read(back.condition, cycle)
+                    write = f"if ({more}) {write}"
+                by_cycle.setdefault(cycle, []).append(write)
+                for copy in range(1, copies[op]):
                     lines.append(f"{values.register(op, copy)} <= {values.register(op, copy - 1)};")
         for cycle, own in sorted(by_cycle.items()):
             lines += self._when(block, cycle, own)
@@ -137,34 +137,38 @@ class ModuleWriter:
                 f"valid_q[{plan.stages - 1}:0] <= {{valid_q[{plan.stages - 2}:0], {more}}};"
             )
         if phase == (plan.length - 1) % plan.interval:
-            leaving = self._leave(state, [e for e in block.edges if e is not back], plan.length - 1)
+            leaving = self._leave(state, [edge for edge in block.edges if edge is not back])
             if back:
                 alone = literal(plan.stages, 1 << plan.stages - 1)
                 leaving = between(f"if (valid_q[{plan.stages - 1}:0] == {alone}) begin", leaving)
             lines += leaving
         return lines
 
-    def _leave(self, state: State, edges: list[Edge], cycle: int) -> list[str]:
+    def _leave(self, state: State, edges: list[Edge]) -> list[str]:
         lines = []
         for index, edge in enumerate(edges):
-            args = [state.read(arg, cycle) for arg in edge.args]
-            if edge.target:
-                targets = map(self._values.register, edge.target.params)
-                body = [
-                    f"{to} <= {arg};" for to, arg in zip(targets, args, strict=True) if to != arg
-                ]
-                body += [f"valid_q <= {self._stages}'d1;"] * (
-                    self._schedules[edge.target].stages > 1
-                )
-                body.append(f"state_q <= {self._state_name(edge.target)};")
+            target, moves = self._values.lifetimes.ways[edge]
+            if target:
+                body = [line for move in moves.items() for line in self._move(state, *move)]
+                body += [f"valid_q <= {self._stages}'d1;"] * (self._schedules[target].stages > 1)
+                body.append(f"state_q <= {self._state_name(target)};")
             else:
                 body = [
-                    *(f"result_o <= {arg};" for arg in args),
+                    *(f"result_o <= {state.read(arg, LEAVING)};" for arg in edge.args),
                     "done_o <= 1'b1;",
                     "state_q <= Idle;",
                 ]
             if len(edges) == 1:
                 return body
-            test = f"if ({state.read(edge.condition, cycle)}) " if index + 1 < len(edges) else ""
+            test = f"if ({state.read(edge.condition, LEAVING)}) " if index + 1 < len(edges) else ""
             lines += [f"{'end else ' * bool(index)}{test}begin", *indented(body)]
         return [*lines, "end"] if lines else []
+
+    def _move(self, state: State, param: Op, value: Op) -> list[str]:
+        """None, if nothing reads the parameter or its register has the value anyway."""
+        values, copies = self._values, self._values.lifetimes.copies
+        if not copies[param] or (
+            copies.get(value) and values.register(value) == values.register(param)
+        ):
+            return []
+        return [f"{values.register(param)} <= {state.read(value, LEAVING)};"]

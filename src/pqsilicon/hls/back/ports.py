@@ -1,12 +1,13 @@
 """The ports of a function's module.
 
-Requests, to a memory or to another function, are zero when none is made. Only one function runs at
-a time, so the top module ORs them.
+Requests, to a memory, a multiplier or another function, are zero when none is made. Only one
+function runs at a time, so the top module ORs them.
 """
 
 from dataclasses import dataclass
 
 from ..ir import ACCESSES, PORT_CALLS, STOP, Function, Memory, Program
+from .schedule import Schedules, multipliers
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ def of_memory(memory: Memory, kind: str) -> list[Port]:
     ]
 
 
+def of_multiplier(unit: int, widths: tuple[int, ...]) -> list[Port]:
+    parts = zip(("a", "b", "product"), widths, strict=True)
+    return [Port(f"multiplier{unit}_{part}", width, part != "product") for part, width in parts]
+
+
 def of_callee(program: Program, callee: str, name: str) -> list[Port]:
     """Start and arguments, then done and any result."""
     if callee in PORT_CALLS:
@@ -46,9 +52,14 @@ def of_callee(program: Program, callee: str, name: str) -> list[Port]:
     return ports + [Port(f"{name}_result", result, False)] * bool(result)
 
 
-def of_function(program: Program, function: Function, names: dict[str, str]) -> list[Port]:
-    """Those towards memories and callees."""
+def of_function(
+    program: Program, function: Function, schedules: Schedules, names: dict[str, str]
+) -> list[Port]:
+    """Those towards multipliers, memories and callees."""
+    units = {unit for block in function.blocks for unit in schedules[block].multiplier.values()}
     ports = []
+    for unit, widths in multipliers(schedules).items():
+        ports += of_multiplier(unit, widths) if unit in units else []
     for op in function.ops():
         if op.kind in ACCESSES and op.memory:
             ports += of_memory(op.memory, op.kind)

@@ -5,14 +5,14 @@ scheduling). Any other block is the case of an interval as long as the block.
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..ir import ACCESSES, Block, Memory, Op, Place, Program
+from ..ir import ACCESSES, Block, Memory, Op, Program
 from . import delays
 
-MULTIPLIERS = 4  # that a function's states share
-PIPELINED_MULTIPLIERS = 8
+MULTIPLIERS = 4  # in one state; all states of all functions share them
+PIPELINED_MULTIPLIERS = 16
 _RETRIES = 10
 
 Resource = tuple[str, Memory | None]
@@ -22,6 +22,7 @@ Resource = tuple[str, Memory | None]
 class Schedule:
     interval: int
     length: int
+    """0 for a block that only passes values on, which the edges into it then do."""
     start: dict[Op, int]
     ready: dict[Op, int]
     """The cycle at whose end a value can enter its register. For a parameter, that is in the
@@ -32,7 +33,7 @@ class Schedule:
 
     @property
     def stages(self) -> int:
-        return -(-self.length // self.interval)
+        return -(-self.length // (self.interval or 1))
 
 
 Schedules = dict[Block, Schedule]
@@ -43,15 +44,29 @@ def sources(ops: Iterable[Op]) -> list[Op]:
     return [s for op in ops if op.kind != "const" for s in (op.args if op.kind == "wire" else [op])]
 
 
-def schedule(program: Program, pipelined: Container[Place]) -> Schedules:
+def schedule(program: Program) -> Schedules:
     schedules = {}
     for function in program.functions.values():
+        empty = {b for b in function.blocks[1:] if not (b.ops or b.waits or b.edges[1:])}
         for block in function.blocks:
+            if block in empty and block.successors and block.successors[0] not in empty:
+                schedules[block] = Schedule(0, 0, {}, {})
+                continue
             scheduler = _Scheduler(block)
             plain = scheduler.in_sequence()
-            wanted = block.back_edge and block.loop in pipelined
+            wanted = block.back_edge and block.pipelined
             schedules[block] = _bind(scheduler.overlapped(plain) if wanted else plain)
     return schedules
+
+
+def multipliers(schedules: Schedules) -> dict[int, tuple[int, ...]]:
+    """Each one's widths: its two operands and its product."""
+    found: dict[int, tuple[int, ...]] = {}
+    for plan in schedules.values():
+        for op, unit in plan.multiplier.items():
+            widths = op.args[0].width, op.args[1].width, op.width
+            found[unit] = tuple(map(max, widths, found.get(unit, widths)))
+    return dict(sorted(found.items()))
 
 
 def _resource(op: Op) -> Resource | None:

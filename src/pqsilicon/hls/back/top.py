@@ -3,11 +3,11 @@
 from collections.abc import Container
 
 from ..interface import Interface
-from ..ir import JOB, PORT_CALLS, Function, Program
+from ..ir import JOB, PORT_CALLS, Function, Memory, Program
 from ..templates import render
-from . import delays, ports
+from . import delays, lanes, ports
 from .module import ModuleWriter
-from .schedule import Schedules
+from .schedule import Schedules, multipliers
 from .text import comment, function_names, vector, wrapped
 from .values import Values, table
 
@@ -27,19 +27,19 @@ def write(
         files[f"{module}.sv"] = wrapped(render(f"{template}.sv", **values))
 
     for name, function in program.functions.items():
-        own = used[names[name]] = ports.of_function(program, function, names)
+        own = used[names[name]] = ports.of_function(program, function, schedules, names)
         if name in in_rtl:
             template, body = "keccak", _keccak(function, Values(function, schedules, names))
         else:
             template, body = "function", ModuleWriter(program, function, schedules, names).parts()
         origin = comment(function.place)
         add(f"{top}_{names[name]}", template, function=function, origin=origin, ports=own, **body)
-    add(top, "top", interface=interface, used=used, **_top(program, names, used))
+    add(top, "top", interface=interface, used=used, **_top(program, schedules, names, used))
     return files
 
 
 def _top(
-    program: Program, names: dict[str, str], used: dict[str, list[ports.Port]]
+    program: Program, schedules: Schedules, names: dict[str, str], used: dict[str, list[ports.Port]]
 ) -> dict[str, object]:
     called = {own: ports.of_callee(program, name, own) for name, own in names.items()}
     nets = [port for each in called.values() for port in each]
@@ -48,6 +48,13 @@ def _top(
     for memory in memories:
         nets += ports.of_memory(memory, "load")
         nets += ports.of_memory(memory, "store") if memory.content is None else []
+    units = multipliers(schedules)
+    nets += [port for unit in units.items() for port in ports.of_multiplier(*unit)]
+
+    def needs(memory: Memory, kind: str) -> tuple[int, int]:
+        own = (op for op in program.ops() if op.memory is memory and op.kind == kind)
+        return lanes.needs(memory, own)
+
     return {
         "nets": [
             (port, [f"{port.net}_by_{own}" for own in used if port.request and port in used[own]])
@@ -56,6 +63,8 @@ def _top(
         "lengths": program.functions[JOB].params,
         "called": called,
         "memories": memories,
+        "multipliers": units,
+        "needs": needs,
         "is_block_ram": delays.is_block_ram,
     }
 

@@ -1,13 +1,9 @@
-"""A function's values as SystemVerilog: which need registers, and how each is read in a cycle.
-
-A value is a variable of its state in the cycle in which it is ready, and a register after that. In
-a pipelined loop, the next iteration overwrites that register, so later cycles read copies of it.
-"""
-
-from collections.abc import Iterator
+"""A function's values as SystemVerilog: their registers' names, and how each is read in a cycle."""
 
 from ..ir import Block, Function, Memory, Op
-from .schedule import Schedules, sources
+from . import registers
+from .lifetimes import Lifetimes
+from .schedule import Schedules
 from .text import OPERATORS, identifier, runs, vector
 
 
@@ -24,48 +20,17 @@ def table(memory: Memory, words: int) -> str:
 class Values:
     def __init__(self, function: Function, schedules: Schedules, callees: dict[str, str]) -> None:
         self._schedules, self._callees = schedules, callees
-        self._home = {op: b for b in function.blocks for op in (*b.params, *b.ops) if op.width}
-        self._names = {op: _name(op, number) for number, op in enumerate(self._home)}
-        self.copies = {op: int(op.kind == "param") for op in self._home}
-        self.outliving: dict[Op, None] = {}
-        """Parameters of pipelined loops whose last value is read after the loop."""
-        for block in function.blocks:
-            for value, cycle in self._reads(block):
-                for op in sources([value]):
-                    if self._outlives(op, block):
-                        self.outliving[op] = None
-                    self.copies[op] = max(self.copies[op], self._copy(op, block, cycle) + 1)
-
-    def _reads(self, block: Block) -> Iterator[tuple[Op, int]]:
-        plan = self._schedules[block]
-        for op in block.ops:
-            yield from ((arg, plan.start[op]) for arg in op.args)
-        for edge in block.edges:
-            if edge.target is block and plan.stages > 1:
-                yield edge.condition, plan.interval - 1
-                for param, arg in zip(block.params, edge.args, strict=True):
-                    yield arg, plan.ready[param] + plan.interval
-            else:
-                yield from ((arg, plan.length - 1) for arg in (edge.condition, *edge.args))
-
-    def _outlives(self, op: Op, block: Block) -> bool:
-        home = self._home[op]
-        return op.kind == "param" and home is not block and self._schedules[home].stages > 1
-
-    def _copy(self, op: Op, block: Block, cycle: int) -> int:
-        """Which register holds the value then; -1 if it needs none."""
-        plan = self._schedules[block]
-        return (cycle - plan.ready[op] - 1) // plan.interval if self._home[op] is block else 0
+        self.lifetimes = Lifetimes(function, schedules)
+        self._shared = registers.share(self.lifetimes)
+        self._names = {op: _name(op, number) for number, op in enumerate(self.lifetimes.home)}
 
     def register(self, op: Op, copy: int = 0) -> str:
-        return f"{self._names[op]}_q{copy or ''}"
-
-    def last(self, op: Op) -> str:
-        return f"{self._names[op]}_last_q"
+        return f"{self._names[op if copy else self._shared[op]]}_q{copy or ''}"
 
     def registers(self, op: Op) -> list[str]:
-        copies = [self.register(op, copy) for copy in range(self.copies[op])]
-        return copies + [self.last(op)] * (op in self.outliving)
+        """Those that are named after the value."""
+        copies = range(self._shared.get(op) is not op, self.lifetimes.copies[op])
+        return [self.register(op, copy) for copy in copies]
 
     def state(self, block: Block) -> "State":
         return State(self, block)
@@ -106,9 +71,7 @@ class State:
 
     def _whole(self, op: Op, cycle: int) -> str:
         values = self._values
-        if values._outlives(op, self._block):
-            return values.last(op)
-        if (copy := values._copy(op, self._block, cycle)) >= 0:
+        if (copy := values.lifetimes.copy(op, self._block, cycle)) >= 0:
             return values.register(op, copy)
         self._variables.add(op)
         return values._names[op]
@@ -126,7 +89,7 @@ class State:
         if op.kind == "result":
             return f"{self._values._callees[op.callee]}_result_i"
         if op.kind == "product":
-            return f"product{self._plan.multiplier[op]}_q[{op.width - 1}:0]"
+            return f"multiplier{self._plan.multiplier[op]}_product_i[{op.width - 1}:0]"
         if op.kind == "load" and op.memory:
             return f"{op.memory.name}_rdata_i[{op.width - 1}:0]"
         args = [self.read(arg, self._plan.start[op]) for arg in op.args]

@@ -10,6 +10,8 @@ from pathlib import Path
 from ...errors import InputError, ToolError
 from ...tools import install, process
 from ..ir import JOB, Place
+from .holding import hold_outer_loops
+from .rolling import roll
 from .syntax import ORDINAL, Module
 
 LIBRARY = Path(__file__).resolve().parents[1] / "c"
@@ -45,9 +47,8 @@ _OPTIONS = (
     "-vectorize-slp=false",
 )
 _TIDY = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>"
-_FIRST = (
-    f"internalize,globaldce,function({_TIDY},loop(loop-rotate,indvars,loop-unroll-full),{_TIDY})"
-)
+_FIRST = "internalize,globaldce,function(sroa,simplifycfg)"
+_SHORT_LOOPS = f"function({_TIDY},loop(loop-rotate,indvars,loop-unroll-full),{_TIDY})"
 _AS_ASKED = "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>"
 _UNROLL = f"function({_AS_ASKED},{_TIDY},gvn,adce,simplifycfg)"
 # The reader calls the divisions, and LLVM may make calls of the others out of loops.
@@ -128,7 +129,17 @@ def optimise(sources: Sources, heap: int, work: Path) -> str:
     public = f"-internalize-public-api-list={','.join((JOB, *_KEPT, *sources.replacements))}"
     text = _number_loops(_drop_printing((work / "linked.ll").read_text()))
     text = _opt(text, _FIRST, work, public)
-    return _opt(_mark_inlining(text), "default<O2>", work)
+    return _opt(_mark_inlining(_unroll_short_loops(roll(text), work)), "default<O2>", work)
+
+
+def _unroll_short_loops(text: str, work: Path) -> str:
+    """From the inside out."""
+    text, held = hold_outer_loops(text)
+    while True:
+        before = held
+        text, held = hold_outer_loops(_opt(text, _SHORT_LOOPS, work))
+        if held >= before:
+            return text
 
 
 def unroll(text: str, factors: Mapping[Place, int], work: Path) -> str:

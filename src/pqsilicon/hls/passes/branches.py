@@ -9,12 +9,12 @@ from .simplify import simplify
 _CHEAP = 16  # operations that are worth doing in vain to save a state
 
 
-def flatten(function: Function, loops: Container[Place]) -> None:
-    """Each of `loops` becomes one block if it can. Elsewhere only cheap arithmetic moves up."""
+def flatten(function: Function, loops: Container[Place] | None = None) -> None:
+    """Each of `loops` becomes one block if it can. With none, cheap arithmetic moves up."""
     while True:
         together: dict[Block, Block] = {}
         for header in function.blocks:
-            body = function.loop_body(header) if header.loop in loops else []
+            body = function.loop_body(header) if loops and header.loop in loops else []
             inner = any(block.loop for block in body[1:])
             if not inner and not any(op.kind == "call" for block in body for op in block.ops):
                 together |= dict.fromkeys(body, header)
@@ -25,7 +25,7 @@ def flatten(function: Function, loops: Container[Place]) -> None:
                 continue
             source = sources.pop()
             forced = block in together and together[block] is together.get(source)
-            if forced or _is_cheap(block):
+            if forced or (loops is None and _is_cheap(block)):
                 _absorb(source, block, function.place)
                 touched |= {source, block}
                 changed = True

@@ -11,7 +11,6 @@ from ..ir import (
     Block,
     Edge,
     Function,
-    Memory,
     Op,
     Program,
     const,
@@ -23,7 +22,8 @@ from .facts import Facts
 from .memories import alignment, grain
 
 _STRAIGHT = 4  # words that are moved without a loop
-Widths = dict[Memory, int]
+Widths = dict[str, int]
+"""Bytes, by a memory's name."""
 
 
 def natural_widths(program: Program, facts: Facts, wrapper: str) -> Widths:
@@ -31,7 +31,7 @@ def natural_widths(program: Program, facts: Facts, wrapper: str) -> Widths:
     widths: Widths = {}
     for op in program.ops():
         if op.memory and op.kind in ACCESSES and not op.place.file.endswith(wrapper):
-            widths[op.memory] = max(widths.get(op.memory, 1), grain(op, facts))
+            widths[op.memory.name] = max(widths.get(op.memory.name, 1), grain(op, facts))
     return widths
 
 
@@ -76,9 +76,9 @@ def _quotient(build: Builder, a: Op, most: int, divisor: int) -> Op:
 
 def wide_accesses(function: Function, widths: Widths) -> None:
     def replace(build: Builder, op: Op) -> Op | None:
-        if op.kind not in ACCESSES or op.memory not in widths or op.size <= widths[op.memory]:
+        if op.kind not in ACCESSES or not op.memory or op.size <= widths.get(op.memory.name, 8):
             return None
-        step = min(widths[op.memory], 1 << trailing_zeros(op.size))
+        step = min(widths[op.memory.name], 1 << trailing_zeros(op.size))
         parts, align, guard = [], min(op.value, step), op.args[-1]
         for at in range(0, op.size, step):
             address = build("add", op.args[0], at)
@@ -97,7 +97,7 @@ def rom_widths(program: Program, facts: Facts) -> Widths:
     widths: Widths = {}
     for op in program.ops():
         if op.memory and op.memory.content is not None:
-            widths[op.memory] = min(widths.get(op.memory, 8), grain(op, facts))
+            widths[op.memory.name] = min(widths.get(op.memory.name, 8), grain(op, facts))
     return widths
 
 
@@ -113,10 +113,10 @@ def transfers(function: Function, facts: Facts, widths: Widths | None) -> None:
         align = min(alignment(span, facts) for span in spans)
         step = min(align, 1 << facts[op.args[2]].zeros)
         build, done = Builder(block.ops, op.place), const(POINTER, 0)
-        overlaps = op.kind == "move" and bool(spans[0].arrays & spans[1].arrays)
+        overlaps = op.kind == "move" and spans[0].may_share(spans[1])
         backwards = build("ult", spans[1].args[0], spans[0].args[0]) if overlaps else const(1, 0)
         if widths is not None:
-            steps = [min(step, *(widths.get(span.memory, 8) for span in spans if span.memory))]
+            steps = [min(step, *(widths.get(span.memory.name, 8) for span in spans if span.memory))]
         else:
             steps = [8] if facts[op.args[2]].zeros >= 3 else [8, step]
         for size in steps:

@@ -1,7 +1,9 @@
 """What is known of each value before the program runs: its range, and its low zero bits."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
+from ..builder import fold
 from ..ir import COMPARISONS, Block, Edge, Function, Op, Program, mask, signed, trailing_zeros
 
 _CHANGES = 9  # of a loop's parameter, before its range is given up
@@ -43,16 +45,21 @@ class Facts(dict[Op, Fact]):
     def __missing__(self, op: Op) -> Fact:
         if op.kind == "const":
             return _fact(op.width, op.value, op.value, trailing_zeros(op.value))
-        return Fact(0, mask(op.width), 0)
+        return Fact(*op.known) if op.known else Fact(0, mask(op.width), 0)
 
 
-def analyse(program: Program) -> Facts:
+def _with_known(param: Op, fact: Fact) -> Fact:
+    return Fact(*param.known[:2], max(param.known[2], fact.zeros)) if param.known else fact
+
+
+def analyse(program: Program, finite: Container[Block] = ()) -> Facts:
+    """The loops that are `finite` end before a counter has gone through most of 32 bits."""
     facts, given = Facts(), dict[Op, list[Fact]]()
     for function in program.callers_first():
         for param in function.params:
             if param in given:
-                facts[param] = _join(param.width, given[param])
-        _analyse(function, facts)
+                facts[param] = _with_known(param, _join(param.width, given[param]))
+        _analyse(function, facts, finite)
         for op in function.ops():
             if op.kind == "call" and op.callee in program.functions:
                 for arg, param in zip(op.args, program.functions[op.callee].params, strict=True):
@@ -60,7 +67,7 @@ def analyse(program: Program) -> Facts:
     return facts
 
 
-def _analyse(function: Function, facts: Facts) -> None:
+def _analyse(function: Function, facts: Facts, finite: Container[Block]) -> None:
     entries, reached, changes = function.entries(), set[Block](), dict[Op, int]()
 
     def sweep(widening: bool) -> bool:
@@ -69,7 +76,9 @@ def _analyse(function: Function, facts: Facts) -> None:
             edges = [edge for source, edge in entries[block] if source in reached]
             limits = [_limits(edge.condition, facts) for edge in edges] if block.params else []
             for index, param in enumerate(block.params if edges else ()):
-                new = _counter(param, index, edges, facts) or _join(
+                new = _counter(param, index, edges, facts, block in finite)
+                new = new or _shifter(param, index, edges, facts)
+                new = new or _join(
                     param.width,
                     [
                         _under(e.args[index], known, facts)
@@ -79,8 +88,11 @@ def _analyse(function: Function, facts: Facts) -> None:
                 if widening and param in facts:
                     new = _join(param.width, [new, facts[param]])
                     changes[param] = changes.get(param, 0) + (new != facts[param])
-                    if changes[param] > _CHANGES:
+                    if changes[param] == _CHANGES:
+                        new = _stretched(facts[param], new, param.width)
+                    elif changes[param] > _CHANGES + 2:
                         new = Fact(0, mask(param.width), new.zeros)
+                new = _with_known(param, new)
                 changed |= facts.get(param) != new
                 facts[param] = new
             for op in block.ops:
@@ -97,23 +109,68 @@ def _analyse(function: Function, facts: Facts) -> None:
         sweep(widening=False)
 
 
-def _counter(param: Op, index: int, edges: list[Edge], facts: Facts) -> Fact | None:
-    """A parameter that steps from one constant until it equals another."""
-    if len(edges) != 2 or edges[0].args[index].kind != "const":
+def _counter(param: Op, index: int, edges: list[Edge], facts: Facts, finite: bool) -> Fact | None:
+    """A parameter that steps until it equals a bound."""
+    if len(edges) != 2:
         return None
-    start, stepped, test = edges[0].args[index].value, edges[1].args[index], edges[1].condition
+    first, stepped, test = edges[0].args[index], edges[1].args[index], edges[1].condition
     if stepped.kind != "add" or stepped.args[0] is not param or stepped.args[1].kind != "const":
         return None
-    if test.kind != "ne" or test.args[0] not in (param, stepped) or test.args[1].kind != "const":
+    if test.kind != "ne" or (test.args[0] in (param, stepped)) == (
+        test.args[1] in (param, stepped)
+    ):
         return None
+    tested, bound = test.args if test.args[0] in (param, stepped) else test.args[::-1]
     step = signed(stepped.args[1].value, param.width)
-    last = (
-        start + signed(test.args[1].value - start, param.width) - step * (test.args[0] is stepped)
-    )
-    if (last - start) % step or (last - start) // step < 0:
+    early, zeros = step * (tested is stepped), min(facts[first].zeros, trailing_zeros(step))
+    if first.kind == bound.kind == "const":
+        last = first.value + signed(bound.value - first.value, param.width) - early
+        if (last - first.value) % step or (last - first.value) // step < 0:
+            return None
+        return _fact(param.width, min(first.value, last), max(first.value, last), zeros)
+    if not finite or param.width < 32 or abs(step) > 32:
         return None
-    zeros = min(trailing_zeros(start), trailing_zeros(step))
-    return _fact(param.width, min(start, last), max(start, last), zeros)
+    end = _fact(param.width, facts[bound].low - early, facts[bound].high - early)
+    hull = _join(param.width, [facts[first], end])
+    if hull.high - hull.low >= 1 << 30:
+        return None
+    skipped = signed((facts[first].low - hull.low if step > 0 else 0), param.width)
+    return _fact(param.width, hull.low + skipped, hull.high, zeros)
+
+
+def _shifter(param: Op, index: int, edges: list[Edge], facts: Facts) -> Fact | None:
+    """A parameter that is shifted in each iteration, such as a transform's stride."""
+    if len(edges) != 2:
+        return None
+    first, shifted = (edge.args[index] for edge in edges)
+    if shifted.kind not in ("shl", "lshr", "ashr") or shifted.args[0] is not param:
+        return None
+
+    def given(op: Op, value: Op, depth: int = _DEPTH) -> Op:
+        if op is param or not (depth and op.args):
+            return value if op is param else op
+        return fold(op.copy(*(given(arg, value, depth - 1) for arg in op.args))) or op
+
+    seen = [first]
+    while len(seen) <= param.width and seen[-1].kind == "const":
+        if (goes_on := given(edges[1].condition, seen[-1])).kind != "const":
+            break
+        if not goes_on.value:
+            return _join(param.width, [facts[value] for value in seen])
+        seen.append(given(shifted, seen[-1]))
+    low, high = facts[first].view(param.width, sign=True)
+    return Fact(0, high, 0) if shifted.kind != "shl" and low >= 0 else None
+
+
+def _stretched(old: Fact, new: Fact, width: int) -> Fact:
+    """A range that keeps growing jumps far, but only at the end that moves."""
+    far = (1 << width) // 4
+    return _fact(
+        width,
+        new.low - far * (new.low != old.low),
+        new.high + far * (new.high != old.high),
+        new.zeros,
+    )
 
 
 def _limits(condition: Op, facts: Facts) -> dict[Op, Fact]:

@@ -119,7 +119,7 @@ def alignment(op: Op, facts: Facts) -> int:
 
 def grain(op: Op, facts: Facts) -> int:
     """The widest lane of which the access touches only whole ones."""
-    return min(alignment(op, facts), 1 << trailing_zeros(op.size))
+    return min(alignment(op, facts), 1 << trailing_zeros(op.size // op.args[-1].width))
 
 
 def shape(program: Program, facts: Facts) -> None:

@@ -1,14 +1,14 @@
 """The passes, in order."""
 
-from collections.abc import Container
-
-from ..ir import Place, Program
+from ..directives import Directives
+from ..ir import Program
 from . import (
     arguments,
     branches,
     dependence,
     expand,
     facts,
+    loops,
     memories,
     narrow,
     pointers,
@@ -18,13 +18,13 @@ from . import (
 from .simplify import simplify
 
 WRAPPER = "pqs_job.c"
+Widths = expand.Widths | None
 
 
-def lower(program: Program, depth: int, wide: bool, flattened: Container[Place]) -> None:
-    """Up to where every access has its memory and its dependences, but widths are still C's.
+def lower(program: Program, depth: int, wide: bool) -> Widths:
+    """Up to where every access has its memory, but loops and widths are still as in the C.
 
-    `wide` lets neighbouring accesses share a word of 8 bytes. `flattened` names the loops whose
-    bodies become one block. `depth` bounds recursion.
+    `depth` bounds recursion. Unless accesses may be `wide`, returns the widest for each memory.
     """
 
     def tidy() -> None:
@@ -48,24 +48,30 @@ def lower(program: Program, depth: int, wide: bool, flattened: Container[Place])
         expand.transfers(function, known, widths)
         expand.divisions(function, known)
         simplify(function)
-        branches.flatten(function, flattened)
+    loops.note_ranges(program)
+    return widths
+
+
+def finish(program: Program, widths: Widths, chosen: Directives) -> Directives:
+    """The rest: loops get their forms, memories their lanes, accesses their dependences and values
+    their widths. Returns what could be done of what was `chosen`."""
+    done = loops.restructure(program, chosen)
+    for function in program.functions.values():
+        branches.flatten(function)
         branches.split_at_calls(function)
         simplify(function)
 
     known = facts.analyse(program)
-    widths = (widths or {}) | expand.rom_widths(program, known)
+    widest = (widths or {}) | expand.rom_widths(program, known)
     for function in program.functions.values():
-        for rewrite in (traffic.reuse, traffic.merge) if wide else (traffic.reuse,):
+        for rewrite in (traffic.reuse, traffic.merge) if widths is None else (traffic.reuse,):
             addresses = dependence.Addresses(known)
             for block in function.blocks:
                 rewrite(block, addresses)
             simplify(function)
-        expand.wide_accesses(function, widths)
+        expand.wide_accesses(function, widest)
         simplify(function)
 
-
-def finish(program: Program) -> None:
-    """The rest: memories get their lanes, accesses their dependences and values their widths."""
     program.functions = {function.name: function for function in program.callers_first()}
     known = facts.analyse(program)
     memories.shape(program, known)
@@ -75,3 +81,4 @@ def finish(program: Program) -> None:
             edges = [edge for _, edge in entries]
             block.dependences = list(dependence.dependences(block, edges, addresses))
     narrow.narrow(program, known)
+    return done

@@ -19,6 +19,7 @@ from ..ir import (
     const,
     jump,
 )
+from . import contexts
 
 Target = Array | str
 """An array, or a function's name."""
@@ -28,6 +29,7 @@ def analyse(program: Program) -> None:
     """Give each access its arrays, and each call its callee."""
     solver = _Solver(program)
     solver.solve()
+    contexts.tell_apart(program, solver.arrays, solver.callees)
     for op in program.ops():
         if op.kind in (*ACCESSES, "span"):
             op.arrays = frozenset(solver.arrays(op.args[0], writable=op.kind == "store"))

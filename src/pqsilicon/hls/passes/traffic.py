@@ -1,5 +1,8 @@
 """Fewer accesses in a block: known values are reused, and neighbours share a wide word."""
 
+from functools import reduce
+from operator import or_
+
 from ..builder import Builder, same
 from ..ir import ACCESSES, Block, Op, const
 from .dependence import Addresses, accesses
@@ -9,7 +12,10 @@ _WORD = 8
 
 def _covers(a: Op, b: Op) -> bool:
     """Whether `a` happens whenever `b` does."""
-    return same(a.args[-1], b.args[-1]) or same(a.args[-1], const(1, 1))
+    guard, implied = a.args[-1], b.args[-1]
+    while implied.kind == "and" and not same(guard, implied):
+        implied = implied.args[0]
+    return same(guard, implied) or same(guard, const(1, 1))
 
 
 def reuse(block: Block, addresses: Addresses) -> None:
@@ -56,8 +62,8 @@ def _neighbours(block: Block, kind: str, addresses: Addresses) -> list[list[Op]]
             continue
         for group in groups:
             first = group[0]
-            alike = first.memory is op.memory and same(first.args[-1], op.args[-1])
-            if alike and addresses.gap(first, op) is not None:
+            alike = first.size == op.size or same(first.args[-1], op.args[-1])
+            if first.memory is op.memory and alike and addresses.gap(first, op) is not None:
                 group.append(op)
                 break
         else:
@@ -77,9 +83,17 @@ def _first_word(block: Block, group: list[Op], addresses: Addresses) -> list[Op]
     return word
 
 
+def _one_guard(word: list[Op]) -> bool:
+    return all(same(op.args[-1], word[0].args[-1]) for op in word)
+
+
 def _can_meet(block: Block, word: list[Op], addresses: Addresses) -> bool:
     ops = accesses(block)
     places = [ops.index(op) for op in word]
+    if not _one_guard(word):
+        later = block.ops[block.ops.index(ops[min(places)]) :] if word[0].kind == "load" else []
+        if any(op.size != word[0].size or op.args[-1] in later for op in word):
+            return False
     for op, place in zip(word, places, strict=True):
         if op.kind == "load":
             passed = [other for other in ops[min(places) : place] if other.kind == "store"]
@@ -96,16 +110,18 @@ def _replace(block: Block, word: list[Op], addresses: Addresses) -> None:
     ops: list[Op] = []
     build = Builder(ops, anchor.place)
     address = build("add", anchor.args[0], addresses.gap(anchor, lowest) or 0)
+    guard = anchor.args[-1] if _one_guard(word) else build.join([op.args[-1] for op in word])
     if loading:
-        wide = build.load(
-            anchor, address, sum(op.size for op in word), lowest.value, anchor.args[-1]
-        )
+        wide = build.load(anchor, address, sum(op.size for op in word), lowest.value, guard)
         parts = [build.field(wide, 8 * (addresses.gap(lowest, op) or 0), op.width) for op in word]
     else:
         data = build.join([op.args[1] for op in word])
-        wide = build.store(anchor, address, data, lowest.value, anchor.args[-1])
+        wide = build.store(anchor, address, data, lowest.value, guard)
         parts = [const(0, 0)] * len(word)
     wide.arrays = frozenset().union(*(op.arrays for op in word))
+    wide.contexts = reduce(or_, (op.contexts for op in word))
+    if all(op.origins for op in word):
+        wide.origins = frozenset().union(*(op.origins for op in word))
     at = block.ops.index(anchor)
     block.ops[at:at] = ops
     for op, part in zip(word, parts, strict=True):

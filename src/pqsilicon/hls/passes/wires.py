@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..builder import fold
 from ..ir import Bit, Op, Place, const
 
 Bits = list[Bit]
@@ -10,7 +11,7 @@ ONE: Bit = (None, 1)
 
 # The signed operands of one DSP block. Wider products are sums of such ones.
 DSP_A, DSP_B = 25, 18
-_MOST_TERMS = 4  # of a constant factor that adders take in place of a multiplier
+_MOST_ADDED = 32  # bits of adders that a constant factor takes in place of a shared multiplier
 
 
 def bits_of(op: Op) -> Bits:
@@ -112,7 +113,8 @@ class Logic:
         a, b = (x[_low_zeros(x) :][: width - low] for x in (a, b))
         if (factor := value_of(b)) is not None:
             digits = _signed_digits(factor, len(a))
-            if len(digits) <= _MOST_TERMS:
+            sizes = (min(_significant(a), len(a) - shift) for _, shift in digits[1:])
+            if len(digits) <= 2 or sum(sizes) <= _MOST_ADDED:
                 terms = [(sign, resized([ZERO] * shift + a, len(a))) for sign, shift in digits]
                 return [ZERO] * low + self._total(terms)
         a, b = sorted((x[: _significant(x)] for x in (a, b)), key=len, reverse=True)
@@ -138,6 +140,22 @@ class Logic:
         a, b = a[:width], b[:width]
         while len(a) > 1 and a[-1] == b[-1]:
             a, b, kind = a[:-1], b[:-1], kind.replace("sl", "ul")
+        if kind in ("eq", "ne") and {(ZERO, ONE), (ONE, ZERO)} & set(zip(a, b, strict=True)):
+            return [ONE if kind == "ne" else ZERO]
+        # Low bits may be unable to decide, as those of `a < b` where b has a 0.
+        idle = {"lt": (ONE, ZERO), "le": (ZERO, ONE)}.get(kind[1:])
+        while len(a) > 1 and (a[0] == b[0] or (idle and (a[0] == idle[0] or b[0] == idle[1]))):
+            a, b = a[1:], b[1:]
+        if len(a) == 1 and not (a[0][0] and b[0][0]):
+            bit = a[0] if a[0][0] else b[0]
+            tests = (
+                fold(Op(kind, 1, [const(1, value if x[0] else x[1]) for x in (a[0], b[0])]))
+                for value in (0, 1)
+            )
+            if_clear, if_set = (test.value if test else 0 for test in tests)
+            if if_clear == if_set:
+                return [(None, if_set)]
+            return self.bitwise("xor", [bit], [(None, if_clear)])
         return self.make(kind, 1, a, b)
 
     def shift(self, kind: str, a: Bits, amount: Bits) -> Bits:
