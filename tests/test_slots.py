@@ -4,8 +4,11 @@ import json
 
 import pytest
 
-from pqsilicon import InputError, load_design, run_bench, run_kat
+from pqsilicon import InputError, list_designs, load_design, run_bench, run_kat
 from pqsilicon.design import command_word
+from pqsilicon.host.accelerator import design_for
+from pqsilicon.run import kat
+from pqsilicon.run.cases import known_answers
 from pqsilicon.sim import Job, KeyFlag, Simulator, Status
 from support import ROOT, SLOTS, TOY, cli, edited, extending
 
@@ -92,6 +95,15 @@ def test_the_jobs_of_a_slot(both, name, op, flags, command, packets):
 def test_a_wrong_manifest_names_the_file_the_key_and_the_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=rf"mine\.toml: .*{message}"):
         load_design(extending(tmp_path, "mlkem-compact", text))
+
+
+@pytest.mark.parametrize(
+    ("name", "single"),
+    [("ML-KEM-512", "mlkem-compact"), ("ML-DSA-44", "mldsa-compact"), ("SHA3-256", "keccak")],
+)
+def test_with_no_design_a_single_core_goes_before_the_vault(name, single):
+    case = known_answers(load_design("vault"), name, 1)[0].cases[0]
+    assert kat._best_design(list_designs(), case).name == design_for(name).name == single
 
 
 def test_an_input_is_held_at_its_tie(tmp_path):
