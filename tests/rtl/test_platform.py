@@ -33,7 +33,7 @@ def test_a_folder_uses_only_those_above_it():
     assert all(source.units for source in sources)
     assert misplaced(sources) == []
     for folder, used in (("prim", "pqs_sequencer"), ("new_scheme", "pqs_mlkem_pkg")):
-        stray = Source(Path(folder, "stray.sv"), f"module stray; {used} u (); endmodule".encode())
+        stray = Source(Path(folder, "stray.sv"), f"module made_up; {used} u (); endmodule".encode())
         assert misplaced([*sources, stray]) == [("stray.sv", used)]
 
 
