@@ -9,6 +9,7 @@ from pqsilicon import load_design, synthesize
 from pqsilicon.flows import ecp5, yosys
 from pqsilicon.flows.ecp5 import clocks, nextpnr
 from pqsilicon.flows.ecp5.mapping import synthesis
+from pqsilicon.flows.ecp5.spread import spread
 from pqsilicon.tools.rtl import Rtl
 from support import VAULT, cli_json
 
@@ -39,6 +40,26 @@ def test_only_the_frequency_after_routing_counts_as_routed():
     assert nextpnr.news("Info: iter=7 steplen=0.37 a=10.07\n") == "placing, pass 7"
     passes = "iter=1 wires=9 overused=5 overuse=6\niter=2 wires=9 overused=3 overuse=3\n"
     assert nextpnr.news(placed + passes) == "routing, pass 2, 3 wires still overused"
+
+
+@pytest.mark.parametrize(
+    ("part", "luts", "tiles"),
+    [
+        ("LFE5U-85F", 24_999, 0),
+        ("LFE5U-85F", 25_000, 23 * 123),
+        ("LFE5U-85F", 50_000, 0),
+        ("LFE5UM-45F", 25_000, 0),
+    ],
+)
+def test_rows_are_kept_free_where_a_large_design_leaves_room(part, luts, tiles):
+    modules = {
+        "core": {"attributes": {}, "cells": {}},
+        "frame": {"attributes": {"top": 1}, "cells": {}},
+    }
+    found = json.loads(spread(json.dumps({"modules": modules}).encode(), luts, part))["modules"]
+    places = {cell["attributes"]["BEL"] for cell in found["frame"]["cells"].values()}
+    assert (len(places), found["core"]) == (8 * tiles, modules["core"])
+    assert all(int(place.split("/")[1].removeprefix("Y")) % 4 == 0 for place in places)
 
 
 @pytest.mark.parametrize(("width", "depth", "blocks"), [(36, 64, 1), (36, 32, 0), (8, 64, 0)])

@@ -1,7 +1,6 @@
 """Running nextpnr within a time limit, and following it through its log."""
 
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -37,7 +36,7 @@ class OutOfTime(Exception):
 
 
 def lay_out(
-    name: str, netlist: Path, options: Sequence[str], time_limit: float
+    name: str, netlist: bytes, options: Sequence[str], time_limit: float
 ) -> tuple[Path, bool]:
     """A cached folder with nextpnr's log, report and delays, and whether it was there before."""
     cached = True
@@ -45,11 +44,11 @@ def lay_out(
     def make(work: Path) -> None:
         nonlocal cached
         cached = False
-        shutil.copyfile(netlist, work / "netlist.json")
+        (work / "netlist.json").write_bytes(netlist)
         _run(name, work, options, time_limit)
         (work / "netlist.json").unlink()
 
-    folder = cache.entry("routes", [netlist.read_bytes(), options, version(PACKAGE)], make)
+    folder = cache.entry("routes", [netlist, options, version(PACKAGE)], make)
     return folder, cached
 
 
