@@ -239,7 +239,9 @@ def python_names():
                 yield from class_facts(subject, thing)
                 continue
             yield subject, signature(thing)
-            result = typing.get_type_hints(thing)["return"]
+            result = thing.__annotations__["return"]
+            if isinstance(result, str):
+                result = typing.get_type_hints(thing)["return"]
             if any(hasattr(kind, "to_json") for kind in (result, *typing.get_args(result))):
                 yield from json_fields(f"json {name}", result)
 

@@ -52,7 +52,7 @@ def compile_c(folder: Path, arguments: Sequence[str | Path]) -> None:
 
 
 def link(folder: Path, name: str, arguments: Sequence[str | Path]) -> Path:
-    host = ["-xc", LIBRARY / "host.c", "-Wl,--wrap=main,--gc-sections"]
+    host: list[str | Path] = ["-xc", LIBRARY / "host.c", "-Wl,--wrap=main,--gc-sections"]
     compile_c(folder, [*arguments, *host, "-lm", "-o", name])
     return folder / name
 

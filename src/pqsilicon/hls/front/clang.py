@@ -188,7 +188,7 @@ def _drop_printing(text: str) -> str:
 def _number_loops(text: str) -> str:
     """Tell apart the loops that share a line, as macros make them, with each other or with a call
     that becomes a loop."""
-    module, ordinals = Module(text), {}
+    module, ordinals = Module(text), dict[str, int]()
     for _, body in module.functions.values():
         lines: dict[Place | None, dict[str, int]] = defaultdict(dict)
         for header, node in re.findall(r"label %([\w.]+).*!llvm.loop (!\d+)", body):
