@@ -32,7 +32,7 @@ def board_file(folder, old, new):
 def test_a_board_gets_its_bitstream_and_the_command_that_loads_it(name, part, tmp_path):
     out = tmp_path / "my toy.bit"
     report = cli_json("bitstream", TOY, "--board", name, "--out", out)
-    assert report["clock_mhz"] == 25 < report["fmax_mhz"] and report["bram18"] == 2
+    assert report["clock_mhz"] == 25 < report["fmax_mhz"] and report["bram18"] == 5
     assert shlex.split(report["load"])[::3] == ["openFPGALoader", str(out)]
     assert out.read_bytes().startswith(f"\xff\0Part: LFE5U-{part}-6CABGA381".encode("latin-1"))
     assert report["load"] in cli("bitstream", TOY, "--board", name, "--out", out).stdout
@@ -43,7 +43,7 @@ def test_nothing_is_written_for_a_design_that_is_too_slow_or_too_large(tmp_path,
     with pytest.raises(ToolError, match=r"clock of 25 MHz: routed, it reaches 24\.9 MHz"):
         write_bitstream(TOY, SMALL, tmp_path / "out.bit")
     monkeypatch.setitem(board._ROOM, "25", (24288, 28, 1))
-    with pytest.raises(ToolError, match="needs 2 block RAMs, and that part has 1"):
+    with pytest.raises(ToolError, match="needs 5 block RAMs, and that part has 1"):
         write_bitstream(TOY, SMALL, tmp_path / "out.bit")
     assert not any(tmp_path.iterdir())
 
