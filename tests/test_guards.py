@@ -18,6 +18,7 @@ from support import ROOT, TOY, cli, edited
 REFUSED = {
     ("pqs_board_repeat", "g_bad_parameters"): ".RUNS(0)",
     ("pqs_keccak_sponge", "g_bad_rounds"): ".ROUNDS(3)",
+    ("pqs_key_store", "g_bad_slots"): ".SLOTS(16)",
     ("pqs_mask_equal", "g_bad_width"): ".WIDTH(3)",
     ("pqs_mldsa_kernel", "g_bad_attempts"): ".MAX_ATTEMPTS(9001)",
     ("pqs_mldsa_kernel", "g_bad_butterflies"): ".BUTTERFLIES(32)",
