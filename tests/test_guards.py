@@ -28,6 +28,7 @@ REFUSED = {
     ("pqs_port", "g_bad_depth"): ".DEPTH(3)",
     ("pqs_port_serial", "g_bad_rate"): ".CLOCK_HZ(3), .BAUD(1)",
     ("pqs_saber_kernel", "g_bad_parameters"): ".MULTIPLIERS(5)",
+    ("pqs_sha2_core", "g_bad_hashes"): ".SHA256(0), .SHA512(0)",
     ("pqs_slhdsa_kernel", "g_bad_sign"): ".SIGN(2)",
     ("pqs_slhdsa_hash", "g_bad_rounds"): ".ROUNDS(3)",
     ("pqs_soc", "g_bad_elements"): ".ELEMENTS(2), .ID_WIDTH(2)",
