@@ -2,7 +2,8 @@
 //
 // The 2 t parities are the remainder of the message by the generator. That division takes a symbol
 // from the message's end in each pass, and has one multiplier, so k (2 t + 1) cycles in all. The
-// codeword then follows as 64-bit words, with two cycles between symbols; words past its end are junk.
+// codeword then follows as 64-bit words, with two cycles between symbols; words past its end are
+// junk.
 module pqs_hqc_encoder
   import pqs_hqc_pkg::*;
   import pqs_wipe_pkg::*;

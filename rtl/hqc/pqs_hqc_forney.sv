@@ -1,9 +1,9 @@
 // The error in each of a message's symbols in turn, by Chien's search and Forney's formula.
 //
-// Symbol j has the point z = alpha^(k - 1 - j). If the locator's even and odd terms are equal there,
-// the error is z^(2 t + 1) evaluator(z) / odd terms, and otherwise zero. Both are always computed.
-// After open_i, each step_i brings a coefficient of both polynomials, from degree t - 1 down. error_o
-// is right in the second cycle after the last.
+// Symbol j has the point z = alpha^(k - 1 - j). If the locator's even and odd terms are equal
+// there, the error is z^(2 t + 1) evaluator(z) / odd terms, and otherwise zero. Both are always
+// computed. After open_i, each step_i brings a coefficient of both polynomials, from degree t - 1
+// down. error_o is right in the second cycle after the last.
 module pqs_hqc_forney
   import pqs_hqc_pkg::*;
 (
@@ -55,7 +55,8 @@ module pqs_hqc_forney
     if (clear_i) {point_q, scale_q, evaluator_q, even_q, odd_q, numerator_q, inverse_q} <= '0;
     else begin
       if (first_i) {point_q, scale_q} <= {first_points[level_i], first_scales[level_i]};
-      else if (next_i) {point_q, scale_q} <= {times(point_q, Back), times(scale_q, scale_steps[level_i])};
+      else if (next_i)
+        {point_q, scale_q} <= {times(point_q, Back), times(scale_q, scale_steps[level_i])};
 
       // Each step of Horner's rule makes the even terms odd, and the odd ones even.
       if (open_i) {evaluator_q, even_q, odd_q} <= {8'd0, leading_i, 8'd0};

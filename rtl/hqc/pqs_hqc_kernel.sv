@@ -3,7 +3,7 @@
 // pqs_hqc_program_pkg has the schedule. The mover carries words between the ports, the hash and the
 // other parts. The multiplier, which takes most of the cycles, sends its result straight on:
 //
-//   input, hash -> mover -> sampler, vectors, encoder -> multiplier -> output, vectors, comparison,
+//   input, hash -> mover -> sampler, vectors, encoder -> multiplier -> output, vectors, comparison
 //                    ^                                       |
 //                    +---- RS decoder <---- RM decoder <-----+
 module pqs_hqc_kernel
@@ -17,37 +17,36 @@ module pqs_hqc_kernel
     output from_kernel_t platform_o
 );
 
-  pqs_wipe_pkg::wipe_t wipe_i;
+  pqs_wipe_pkg::wipe_t wipe;
   command_t cmd;
   jobs_t job_q;
-  level_t level_i;
-  logic clear_i;
+  level_t level_q;
+  logic clear;
 
-  assign wipe_i  = platform_i.wipe;
-  assign clear_i = !platform_i.run;
-  assign cmd     = platform_i.command;
+  assign wipe  = platform_i.wipe;
+  assign clear = !platform_i.run;
+  assign cmd   = platform_i.command;
   assign platform_o.legal = {cmd[127:16], cmd.set_code[7:2], cmd.op[7:2]} == '0 &&
       cmd.set_code[1:0] != '0 && cmd.op[1:0] != '0;
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.active) {job_q, level_i} <= '0;
-    else if (platform_i.start) {job_q, level_i} <= {3'(4'd1 << cmd.op[1:0] >> 1), cmd.set_code[1:0]};
+    if (wipe.active) {job_q, level_q} <= '0;
+    else if (platform_i.start)
+      {job_q, level_q} <= {Keygen << cmd.op[1:0] - 2'd1, cmd.set_code[1:0]};
   end
 
   // The program.
   line_t line;
   instruction_t decoded, head;
-  logic active, moving, moved, multiplies, multiplier_busy, sampler_busy, bad_key;
+  logic active, done, moving, moved, multiplies, multiplier_busy, sampler_busy, bad_key;
 
   assign decoded = '{
           step: line.step,
-          last_word: last_word(line.size, level_i),
-          last_bytes: line.size == OneByte ? 4'd1 : line.size == VectorSize ? tail_bytes(level_i) : 4'd8
+          last_word: last_word(line.size, level_q),
+          last_bytes: last_bytes(line.size, level_q)
       };
   assign moving = active && head.step.action == Move;
   assign multiplies = active && head.step.action == Multiply && !multiplier_busy && !sampler_busy;
-
-  logic done;
 
   always_comb begin
     unique case (head.step.action)
@@ -68,7 +67,7 @@ module pqs_hqc_kernel
   ) u_sequencer (
       .clk_i,
       .run_i         (platform_i.run),
-      .wipe_i,
+      .wipe_i        (wipe),
       .entry_i       ('0),
       .line_o        (line),
       .steps_o       (),
@@ -103,8 +102,8 @@ module pqs_hqc_kernel
 
   pqs_hqc_mover u_mover (
       .clk_i,
-      .clear_i,
-      .wipe_i,
+      .clear_i         (clear),
+      .wipe_i          (wipe),
       .active_i        (moving),
       .instruction_i   (head),
       .response_i      (platform_i.hash),
@@ -132,9 +131,9 @@ module pqs_hqc_kernel
 
   pqs_hqc_sampler u_sampler (
       .clk_i,
-      .clear_i,
-      .wipe_i,
-      .level_i,
+      .clear_i     (clear),
+      .wipe_i      (wipe),
+      .level_i     (level_q),
       .key_i       (moving && head.step.sinks.key_sampler && !sampler_enough),
       .noise_i     (moving && head.step.sinks.noise_sampler && !sampler_enough),
       .busy_o      (sampler_busy),
@@ -149,9 +148,9 @@ module pqs_hqc_kernel
 
   pqs_hqc_encoder u_encoder (
       .clk_i,
-      .clear_i,
-      .wipe_i,
-      .level_i,
+      .clear_i        (clear),
+      .wipe_i         (wipe),
+      .level_i        (level_q),
       .message_valid_i(encodes),
       .message_i      (word),
       .message_last_i (word_last),
@@ -183,9 +182,9 @@ module pqs_hqc_kernel
 
   pqs_hqc_vectors u_vectors (
       .clk_i,
-      .clear_i,
-      .wipe_i,
-      .level_i,
+      .clear_i     (clear),
+      .wipe_i      (wipe),
+      .level_i     (level_q),
       .valid_i     (keeps ? platform_i.out_ready : loads),
       .ready_o     (vector_ready),
       .vector_i    (keeps ? S : head.step.vector),
@@ -202,8 +201,8 @@ module pqs_hqc_kernel
 
   pqs_hqc_multiplier u_multiplier (
       .clk_i,
-      .clear_i,
-      .level_i,
+      .clear_i        (clear),
+      .level_i        (level_q),
       .start_i        (multiplies),
       .product_i      (head.step.product),
       .busy_o         (multiplier_busy),
@@ -228,7 +227,7 @@ module pqs_hqc_kernel
 
   pqs_equal u_secret (
       .clk_i,
-      .clear_i,
+      .clear_i  (clear),
       .valid_i  (product_valid && purpose == Compared),
       .a_i      (product),
       .b_i      ('0),
@@ -241,9 +240,9 @@ module pqs_hqc_kernel
 
   pqs_hqc_rm_decoder u_rm_decoder (
       .clk_i,
-      .clear_i,
-      .wipe_i        (wipe_i.write),
-      .level_i,
+      .clear_i       (clear),
+      .wipe_i        (wipe.write),
+      .level_i       (level_q),
       .valid_i       (product_valid && purpose == Decoded),
       .ready_o       (decoder_ready),
       .word_i        (product),
@@ -255,9 +254,9 @@ module pqs_hqc_kernel
 
   pqs_hqc_rs_decoder u_rs_decoder (
       .clk_i,
-      .clear_i,
-      .wipe_i,
-      .level_i,
+      .clear_i       (clear),
+      .wipe_i        (wipe),
+      .level_i       (level_q),
       .symbol_valid_i(symbol_valid),
       .symbol_ready_o(symbol_ready),
       .symbol_i      (symbol),
@@ -274,14 +273,15 @@ module pqs_hqc_kernel
   assign platform_o.in_last   = input_last && head.step.ends_input;
   assign platform_o.out_valid = moves_out || (sends && product_ready);
   assign platform_o.out_data  = sends ? product : word;
-  assign platform_o.out_keep  = sends && product_tail ? tail_keep(3'(tail_bytes(level_i))) : 8'hFF;
+  assign platform_o.out_keep  = sends && product_tail ? tail_keep(3'(tail_bytes(level_q))) : 8'hFF;
   assign platform_o.out_last  = moves_out && word_last && head.step.ends_output;
   assign platform_o.done      = platform_o.out_last || refuses;
-  assign platform_o.result    = !bad_key ? StatusOk : job_q == Decaps ? StatusBadPrivateKey : StatusBadPublicKey;
+  assign platform_o.result    = !bad_key ? StatusOk :
+      job_q == Decaps ? StatusBadPrivateKey : StatusBadPublicKey;
 
 `ifndef SYNTHESIS
-  pqs_assert OneSender (.clk_i, .holds_i(clear_i || !(sends && moves_out)));
-  pqs_assert OneLoader (.clk_i, .holds_i(clear_i || !(keeps && loads)));
+  pqs_assert OneSender (.clk_i, .holds_i(clear || !(sends && moves_out)));
+  pqs_assert OneLoader (.clk_i, .holds_i(clear || !(keeps && loads)));
 `endif
 
 endmodule

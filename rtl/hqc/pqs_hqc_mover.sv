@@ -1,5 +1,5 @@
-// Carries out a Move: words from one source to any of the sinks, a word a cycle. It holds the store of
-// seeds, and joins the pieces of a hash's message, which need not be whole words.
+// Carries out a Move: words from one source to any of the sinks, a word a cycle. It holds the store
+// of seeds, and joins the pieces of a hash's message, which need not be whole words.
 //
 // Each word passes through a buffer, so no sink's ready reaches a source. The move is done when its
 // last word has been taken. For implicit rejection, the store is read either way and the fallback

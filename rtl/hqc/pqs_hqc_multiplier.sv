@@ -45,14 +45,12 @@ module pqs_hqc_multiplier
   // The terms. A round has the dense addend first, and then the positions from the last.
   logic [9:0] base_q, next_base;  // the round's first word
   logic [7:0] last_index;
-  logic issues_q, dense_q, ends;
+  logic starts_q, issues_q, dense_q, ends;
 
   assign last_index  = product_q.noisy ? Sets[level_i].last_noise : Sets[level_i].last_key;
   assign next_base   = base_q + 10'(WindowWords);
   assign ends        = dense_q ? !product_q.multiplies : list_index_o == '0;
   assign list_read_o = issues_q && advance_o;
-
-  logic starts_q;
 
   always_ff @(posedge clk_i) begin
     if (clear_i) {product_q, last_word_q, starts_q, issues_q, dense_q, base_q, list_index_o} <= '0;
@@ -61,7 +59,8 @@ module pqs_hqc_multiplier
       if (start_i) product_q <= product_i;
       if (starts_q) begin
         last_word_q <= tail_word(level_i) - 10'(product_q.truncated);
-        {issues_q, base_q, dense_q, list_index_o} <= {1'b1, 10'd0, product_q.adds_vector, last_index};
+        issues_q    <= 1'b1;
+        {base_q, dense_q, list_index_o} <= {10'd0, product_q.adds_vector, last_index};
       end else if (list_read_o && ends) begin
         issues_q <= next_base <= last_word_q;
         {base_q, dense_q, list_index_o} <= {next_base, product_q.adds_vector, last_index};
@@ -85,8 +84,8 @@ module pqs_hqc_multiplier
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
-      {valid_q, ends_q, dense_term_q, term_base_q, offset_q, place_q, flip_q, row_q, column_q} <= '0;
-      {window_source_o, window_start_o} <= '0;
+      {valid_q, ends_q, dense_term_q, term_base_q, offset_q, place_q} <= '0;
+      {flip_q, row_q, column_q, window_source_o, window_start_o} <= '0;
     end else if (advance_o) begin
       valid_q      <= {valid_q[4:1], issues_q};
       ends_q       <= {ends_q[4:1], issues_q && ends};
@@ -132,7 +131,8 @@ module pqs_hqc_multiplier
   assign code_ready_o = moves && product_q.adds_codeword;
   assign purpose_o    = product_q.purpose;
   assign tail_o       = last_o && !product_q.truncated;
-  assign word_o       = (word ^ (product_q.adds_codeword ? code_i : '0)) & (tail_o ? tail_mask(level_i) : '1);
+  assign word_o       = (word ^ (product_q.adds_codeword ? code_i : '0)) &
+      (tail_o ? tail_mask(level_i) : '1);
 
   always_ff @(posedge clk_i) begin
     if (clear_i || finishes) sum_q <= '0;

@@ -38,9 +38,15 @@ package pqs_hqc_pkg;
     logic [4:0]  t;           // the wrong ones that can be corrected: (n1 - k) / 2
   } set_t;
 
-  localparam set_t Hqc1 = '{n: 17669, last_key: 65, last_noise: 74, copies: 3, n1: 46, k: 16, t: 15};
-  localparam set_t Hqc3 = '{n: 35851, last_key: 99, last_noise: 113, copies: 5, n1: 56, k: 24, t: 16};
-  localparam set_t Hqc5 = '{n: 57637, last_key: 130, last_noise: 148, copies: 5, n1: 90, k: 32, t: 29};
+  localparam set_t Hqc1 = '{
+      n: 17669, last_key: 65, last_noise: 74, copies: 3, n1: 46, k: 16, t: 15
+  };
+  localparam set_t Hqc3 = '{
+      n: 35851, last_key: 99, last_noise: 113, copies: 5, n1: 56, k: 24, t: 16
+  };
+  localparam set_t Hqc5 = '{
+      n: 57637, last_key: 130, last_noise: 148, copies: 5, n1: 90, k: 32, t: 29
+  };
   localparam set_t Sets[4] = '{Hqc1, Hqc1, Hqc3, Hqc5};
 
   // A vector is n / 64 whole words, which are just the n1 * n2 bits of a codeword, and then a tail.
@@ -68,7 +74,8 @@ package pqs_hqc_pkg;
     V
   } vector_e;
 
-  // The store holds cells of four words. A hash with two results fills two cells that are neighbours.
+  // The store holds cells of four words. A hash with two results fills two cells that are
+  // neighbours.
   typedef enum logic [3:0] {
     Seed,
     SeedPke,

@@ -55,8 +55,9 @@ module pqs_hqc_position
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
-      {draw_q, range_q, middle_residue_q, high_residue_q, low_q, high_q, sum_q, scaled_q, once_q} <= '0;
-      {position_o, valid_o, valid_q, index_o, index_q, refused_o, refused_q} <= '0;
+      {draw_q, range_q, middle_residue_q, high_residue_q, low_q, high_q, sum_q} <= '0;
+      {scaled_q, once_q, position_o} <= '0;
+      {valid_o, valid_q, index_o, index_q, refused_o, refused_q} <= '0;
     end else begin
       {valid_o, valid_q}     <= {valid_q, valid_i};
       {index_o, index_q}     <= {index_q, index_i};

@@ -218,4 +218,8 @@ package pqs_hqc_program_pkg;
     endcase
   endfunction
 
+  function automatic logic [3:0] last_bytes(size_e size, level_t level);
+    return size == OneByte ? 4'd1 : size == VectorSize ? tail_bytes(level) : 4'd8;
+  endfunction
+
 endpackage

@@ -3,7 +3,8 @@
 // It counts the ones at each of the 128 places over a symbol's copies, and feeds those counts, four
 // a cycle, to a pipelined Hadamard transform. The symbol is the first index of the greatest
 // magnitude, with the sign as its top bit. The pipeline moves only while it is fed, so a symbol
-// comes out during the second one after it. After last_i it feeds itself, and further symbols are junk.
+// comes out during the second one after it. After last_i it feeds itself, and further symbols are
+// junk.
 module pqs_hqc_rm_decoder
   import pqs_hqc_pkg::*;
 (
@@ -22,7 +23,8 @@ module pqs_hqc_rm_decoder
 
   localparam int unsigned Lanes = 4;
 
-  // The index in the register before stage n is phase_q less this. A stage takes 2^(4 - n) + 1 steps.
+  // The index in the register before stage n is phase_q less this. A stage takes 2^(4 - n) + 1
+  // steps.
   function automatic int lag(int n);
     return 1 + n + 32 - (32 >> n);
   endfunction
@@ -81,11 +83,13 @@ module pqs_hqc_rm_decoder
     end
 
     for (genvar n = 0; n < 7; n++) begin : g_stage
+      localparam int unsigned Bits = 5 + n;
       logic signed [3+n:0] value, first, second;
-      logic signed [4+n:0] result_q;
+      logic signed [4+n:0] addend, result_q;
       logic subtracts;
 
       assign value             = values[n][lane][3+n:0];
+      assign addend            = subtracts ? ~Bits'(second) : Bits'(second);
       assign values[n+1][lane] = 11'(result_q);
 
       if (n < 5) begin : g_in_time
@@ -97,7 +101,9 @@ module pqs_hqc_rm_decoder
         assign first     = subtracts ? past_q[2*Distance] : value;
         assign second    = past_q[Distance];
 
-        always_ff @(posedge clk_i) if (advances || wipe_i) past_q <= {past_q[2*Distance-1:1], value};
+        always_ff @(posedge clk_i) begin
+          if (advances || wipe_i) past_q <= {past_q[2*Distance-1:1], value};
+        end
       end else begin : g_across
         localparam int unsigned Distance = 64 >> n;
 
@@ -108,7 +114,7 @@ module pqs_hqc_rm_decoder
 
       always_ff @(posedge clk_i) begin
         if (clear_i) result_q <= '0;
-        else if (advances) result_q <= (5 + n)'(first) + ((5 + n)'(second) ^ {(5 + n) {subtracts}}) + (5 + n)'(subtracts);
+        else if (advances) result_q <= Bits'(first) + addend + Bits'(subtracts);
       end
     end
   end

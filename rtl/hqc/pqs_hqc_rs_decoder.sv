@@ -1,9 +1,11 @@
-// Decodes one Reed-Solomon word in a job, with up to t wrong symbols, in the same cycles for any word.
+// Decodes one Reed-Solomon word in a job, with up to t wrong symbols, in the same cycles for any
+// word.
 //
 // All its work is passes over three lanes of t entries, from the last entry down, in t + 2 cycles:
 // - one for each symbol as it comes, which adds it to the 2 t syndromes;
 // - 2 t of the reformulated inversionless Berlekamp-Massey algorithm (RiBM, of Sarwate and
-//   Shanbhag). They leave the error evaluator in lane 0, and the locator in lane 1 and entry 0 of lane 2;
+//   Shanbhag). They leave the error evaluator in lane 0, and the locator in lane 1 and
+//   entry 0 of lane 2;
 // - one for each of the message's symbols, which pqs_hqc_forney mends in two more cycles.
 //
 // The symbols come lowest first, so Horner's rule gives the syndromes of the word reversed, at the
@@ -97,16 +99,18 @@ module pqs_hqc_rs_decoder
   assign borders     = {top_q, result_q[2:1]};
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) {gamma_q, top_q, discrepancy_q, balance_q, swaps_q, swapped_q} <= {8'd1, 8'd1, 17'd0};
-    else if (opens && solving) begin
+    if (clear_i) begin
+      {gamma_q, top_q} <= {2{8'd1}};
+      {discrepancy_q, balance_q, swaps_q, swapped_q} <= '0;
+    end else if (opens && solving) begin
       {discrepancy_q, swaps_q, swapped_q} <= {discrepancy, swaps, swapped_q || swaps};
       balance_q <= swaps ? ~balance_q : balance_q + 1'b1;
       top_q     <= swapped_q ? '0 : discrepancy;
     end else if (state_q == Closing && swaps_q) gamma_q <= discrepancy_q;
   end
 
-  // delta[i] = gamma delta[i + 1] + discrepancy theta[i], where above_q is the old delta[i + 1]. For
-  // a syndrome, gamma is 1, above_q is the symbol, and the factor is the syndrome's root.
+  // delta[i] = gamma delta[i + 1] + discrepancy theta[i], where above_q is the old delta[i + 1].
+  // For a syndrome, gamma is 1, above_q is the symbol, and the factor is the syndrome's root.
   for (genvar lane = 0; lane < 3; lane++) begin : g_lane
     gf_t roots[4];
     gf_t theta, above_q, factor_q, result, theta_q;

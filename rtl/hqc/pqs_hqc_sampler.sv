@@ -1,9 +1,9 @@
 // HQC's two fixed-weight samplers, a draw a cycle, and the three lists of positions that they fill.
 //
-// A key is y and then x, in lists 0 and 1. Its sampler rejects draws, so it always makes 2 w + SPARE
-// of them and ignores those left over. Should that be too few, it goes on until the key is whole.
-// The positions gather in shift registers, and only then move to the lists, so that no rejection
-// reaches an address.
+// A key is y and then x, in lists 0 and 1. Its sampler rejects draws, so it always makes 2 w +
+// SPARE of them and ignores those left over. Should that be too few, it goes on until the key is
+// whole. The positions gather in shift registers, and only then move to the lists, so that no
+// rejection reaches an address.
 //
 // Noise is r2, e and r1, in lists 0 to 2. Each takes w_r draws, and is then sifted from its end:
 // position i becomes i if a later one equals it.
@@ -135,7 +135,8 @@ module pqs_hqc_sampler
       refused_q    <= {refused_q[0], refused};
     end
     // Like a RAM it stays until a wipe, which lets an FPGA keep it in shift-register LUTs.
-    if ((accepts && !list_q[0]) || unloading || wipe_i.write) y_q <= {y_q[LastOfAnyKey-1:0], judged};
+    if ((accepts && !list_q[0]) || unloading || wipe_i.write)
+      y_q <= {y_q[LastOfAnyKey-1:0], judged};
   end
 
   always_ff @(posedge clk_i) begin
@@ -145,7 +146,8 @@ module pqs_hqc_sampler
         if (judges_q && draws_q != '0) draws_q <= draws_q - 1'b1;
         if (accepts) missing_q <= missing_q == '0 ? last_key : missing_q - 1'b1;
         if (completes) list_q <= list_q + 1'b1;
-        if (list_q[1] && draws_q == '0) {state_q, enough_o, slot_q} <= {Unloading, 1'b1, 8'(LastOfAnyKey)};
+        if (list_q[1] && draws_q == '0)
+          {state_q, enough_o, slot_q} <= {Unloading, 1'b1, 8'(LastOfAnyKey)};
       end
       Unloading: begin
         slot_q <= slot_q - 1'b1;
@@ -181,7 +183,10 @@ module pqs_hqc_sampler
     end
   end
 
-  // list_q depends on a key's rejections, so it enables no write while one is drawn.
+  // The lists. Nothing is written while a key is drawn.
+  logic writes_noise;
+  assign writes_noise = scaling ? position_valid : sifting && judges_q;
+
   for (genvar n = 0; n < 3; n++) begin : g_list
     logic [15:0] noise, key;
 
@@ -195,7 +200,7 @@ module pqs_hqc_sampler
     ) u_ram (
         .clk_i,
         .wipe_i,
-        .we_i   (unloading ? n < 2 : list_q == 2'(n) && (scaling ? position_valid : sifting && judges_q)),
+        .we_i   (unloading ? n < 2 : list_q == 2'(n) && writes_noise),
         .waddr_i(scaling ? position_index : slot_q),
         .wdata_i(unloading && n < 2 ? key : noise),
         .re_i   (sifting ? asks_q : read_i),

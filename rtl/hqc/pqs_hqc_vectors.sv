@@ -1,9 +1,9 @@
 // The dense vectors h, s, u and v. They come in a word a cycle, and are read as windows of 448 bits
 // that start at any bit.
 //
-// Eight banks give eight neighbouring words, which always cover a window. Each vector is followed by
-// a copy of its own start, from bit n on, so that a window runs round the end by itself. Writing the
-// copy costs a cycle for each of the first eight words.
+// Eight banks give eight neighbouring words, which always cover a window. Each vector is followed
+// by a copy of its own start, from bit n on, so that a window runs round the end by itself. Writing
+// the copy costs a cycle for each of the first eight words.
 module pqs_hqc_vectors
   import pqs_hqc_pkg::*;
   import pqs_wipe_pkg::*;
@@ -97,7 +97,8 @@ module pqs_hqc_vectors
   end
 
   // Each step chooses among four, written as an OR so that Yosys gives it one LUT a bit.
-  function automatic logic [RingBits-1:0] turned(logic [RingBits-1:0] bits, logic [1:0] steps, int step);
+  function automatic logic [RingBits-1:0] turned(logic [RingBits-1:0] bits, logic [1:0] steps,
+                                                 int step);
     logic [RingBits-1:0] result = '0;
     for (int n = 0; n < 4; n++) begin
       if (steps == 2'(n)) result |= bits >> n * step | bits << RingBits - n * step;

@@ -58,7 +58,9 @@ def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
             # Chance damage does not leave the private key with its copy of the public one.
             foreign |= keys["dk"].startswith(keys["ek"])
     if foreign:
-        raise Unsupported("its keys do not follow from its seeds; it may be of another revision of HQC")
+        raise Unsupported(
+            "its keys do not follow from its seeds; it may be of another revision of HQC"
+        )
     return None
 
 

@@ -1,0 +1,3 @@
+from rtl.mldsa.conftest import cores, random
+
+__all__ = ["cores", "random"]
