@@ -20,7 +20,11 @@ FILES = VECTORS / "kat" / "hqc"
 
 @pytest.mark.parametrize(
     ("name", "ceilings"),
-    [("HQC-1", [3759, 7081, 11789]), ("HQC-3", [0, 0, 0]), ("HQC-5", [0, 0, 0])],
+    [
+        ("HQC-1", [3759, 7081, 11789]),
+        ("HQC-3", [10023, 20119, 31466]),
+        ("HQC-5", [19778, 40919, 64753]),
+    ],
 )
 def test_no_operation_has_grown_longer(cores, name, ceilings):
     for op, ceiling in zip(BY_NAME[name].main, ceilings, strict=True):
