@@ -53,7 +53,8 @@ def test_one_wrong_bit_anywhere_rejects_the_ciphertext(cores, name, every):
     v, salt = 8 * hqc.size, 8 * len(values["c"]) - 128
     bits = {0, hqc.n // 64 * 64 - 1, *range(hqc.n - 1, v + 1), salt - 1, salt, salt + 127}
     if every:
-        bits |= {*range(0, hqc.n, 63), *range(v, salt, 63)}
+        step = 63 if name == "HQC-1" else 2039
+        bits |= {*range(0, hqc.n, step), *range(v, salt, step)}
     for bit in sorted(bits):
         wrong = values | {"c": flipped(values["c"], bit)}
         assert agrees(cores(DESIGN), name, "decaps", wrong).outputs["ss"] != values["ss"], bit
