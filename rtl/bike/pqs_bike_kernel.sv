@@ -8,9 +8,9 @@
 //   decapsulation   the key's check, and the first syndrome            2 * 103 n
 //                   seven passes, with a new syndrome between two     26 * 103 n
 //
-// Sampling takes 2,300 cycles, and SHA3-384 3,400. They cannot overlap with the loop, which keeps the
-// store's read port busy. So one line of pqs_bike_program_pkg runs at a time, on one of three
-// engines, and becomes terms for the store and the lanes. No line's length depends on any data.
+// Sampling takes 2,300 cycles, and SHA3-384 3,400. Both use the store, whose read port the loop
+// keeps busy. So one line of pqs_bike_program_pkg runs at a time, on one of three engines, and
+// becomes terms for the store and the lanes. No line's length depends on any data.
 module pqs_bike_kernel
   import pqs_job_pkg::*;
   import pqs_kernel_pkg::*;

@@ -1,4 +1,4 @@
-// The arithmetic: each lane has a count of 7 bits and a sum of one, and takes a window's bit a cycle.
+// The arithmetic: each lane has a count of 7 bits and a sum of one, and takes one bit of a window.
 //
 //   counts     count += window
 //   sums       sum = ((keeps ? sum : 0) ^ ((window | ones) & count >= level)) | word

@@ -1,4 +1,4 @@
-// Turns 32-bit numbers into a list of positions, and sets each one's bit in the store from address 0.
+// Turns 32-bit numbers into a list of positions, and sets their bits in the store from address 0.
 //
 // For an error, the numbers are SHAKE256's, and this is the specification's Fisher-Yates shuffle:
 // for i from T - 1 down, draw a position from i to 2R - 1, and take i in its place if it is set

@@ -41,7 +41,8 @@ module pqs_bike_sweep
 
   assign multiplies  = line_i.step == Multiply;
   assign opening     = line_i.list == NoList ? ReadingA : Listing;
-  assign last_row    = line_i.step == Double ? DoubledEndRow : line_i.to.shape == Short ? '0 : EndRow;
+  assign last_row    = line_i.step == Double ? DoubledEndRow :
+                       line_i.to.shape == Short ? '0 : EndRow;
   assign first_entry = line_i.list == H1 ? 8'(D) : '0;
   assign last_entry  = line_i.list == H0 ? 8'(D - 1) : line_i.list == H1 ? 8'(2 * D - 1) : 8'(T - 1);
   assign listing_o   = state_q == Listing;

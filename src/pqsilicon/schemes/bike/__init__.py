@@ -1,7 +1,7 @@
 """BIKE as in round 4, at level 3: encapsulation and decapsulation.
 
-The keys and the ciphertext have ML-KEM's names. `dk` is laid out as in liboqs: the positions of
-h0's and h1's ones in four bytes each, then h0, h1, the public key and sigma.
+The private key is laid out as in liboqs: the positions of h0's and h1's ones in four bytes each,
+then h0, h1, the public key and sigma.
 """
 
 from ...model.sets import Operation, ParameterSet
@@ -24,12 +24,18 @@ SETS = (
         name="BIKE-L3",
         scheme="BIKE",
         symbols={"r": R, "d": D, "t": T, "r_bytes": R_BYTES},
-        sizes={"m": 32, "ss": 32, "ek": R_BYTES, "dk": 8 * D + 3 * R_BYTES + 32, "c": R_BYTES + 32},
+        sizes={
+            "m": 32,
+            "ss": 32,
+            "pk": R_BYTES,
+            "sk": 8 * D + 3 * R_BYTES + 32,
+            "ct": R_BYTES + 32,
+        },
         operations={
             # Any of the error's ones may lie in the half that multiplies the key.
-            "encaps": Operation(("ek", "m"), ("c", "ss"), _work(T)),
+            "encaps": Operation(("pk", "m"), ("ct", "ss"), _work(T)),
             # The first syndrome, each pass's counts, and a new syndrome between two passes.
-            "decaps": Operation(("dk", "c"), ("ss",), _work(D + 2 * D * (2 * _PASSES - 1))),
+            "decaps": Operation(("sk", "ct"), ("ss",), _work(D + 2 * D * (2 * _PASSES - 1))),
         },
         main=("encaps", "decaps"),
         level=3,

@@ -73,8 +73,8 @@ def _masked(m: bytes, error: Sequence[int]) -> bytes:
     return bytes(a ^ b for a, b in zip(m, sha3_384(encode(*error)).digest(), strict=False))
 
 
-def shared_secret(m: bytes, c: bytes) -> bytes:
-    return sha3_384(m + c).digest()[:32]
+def shared_secret(m: bytes, ct: bytes) -> bytes:
+    return sha3_384(m + ct).digest()[:32]
 
 
 def threshold(weight: int) -> int:
@@ -119,33 +119,35 @@ def find_error(c0: int, h: Halves) -> list[int]:
 
 
 def keys_of(h: Halves, sigma: bytes) -> dict[str, bytes]:
-    ek = encode(multiply(inverse(dense(h[0])), h[1]))
+    pk = encode(multiply(inverse(dense(h[0])), h[1]))
     listed = struct.pack(f"<{2 * D}I", *h[0], *h[1])
-    return {"ek": ek, "dk": listed + encode(*map(dense, h)) + ek + sigma}
+    return {"pk": pk, "sk": listed + encode(*map(dense, h)) + pk + sigma}
 
 
-def halves_of(dk: bytes) -> Halves:
-    listed = struct.unpack_from(f"<{2 * D}I", dk)
+def halves_of(sk: bytes) -> Halves:
+    listed = struct.unpack_from(f"<{2 * D}I", sk)
     return listed[:D], listed[D:]
 
 
 def keygen(random: bytes) -> dict[str, bytes]:
     """From 64 bytes: the seed of h0 and h1, and sigma."""
     stream = shake_256(random[:32]).digest(8 * D)
-    return keys_of([_positions(part, R) for part in (stream[: 4 * D], stream[4 * D :])], random[32:])
+    return keys_of(
+        [_positions(part, R) for part in (stream[: 4 * D], stream[4 * D :])], random[32:]
+    )
 
 
-def encaps(ek: bytes, m: bytes) -> dict[str, bytes]:
+def encaps(pk: bytes, m: bytes) -> dict[str, bytes]:
     error, second = _error(m), (at - R for at in error_positions(m) if at >= R)
-    c = encode(error[0] ^ multiply(decode(ek), second)) + _masked(m, error)
-    return {"c": c, "ss": shared_secret(m, c)}
+    ct = encode(error[0] ^ multiply(decode(pk), second)) + _masked(m, error)
+    return {"ct": ct, "ss": shared_secret(m, ct)}
 
 
-def decaps(dk: bytes, c: bytes) -> dict[str, bytes]:
+def decaps(sk: bytes, ct: bytes) -> dict[str, bytes]:
     """With a key whose parts agree."""
-    error = find_error(decode(c), halves_of(dk))
-    m = _masked(c[R_BYTES:], error)
-    return {"ss": shared_secret(m if _error(m) == error else dk[-32:], c)}
+    error = find_error(decode(ct), halves_of(sk))
+    m = _masked(ct[R_BYTES:], error)
+    return {"ss": shared_secret(m if _error(m) == error else sk[-32:], ct)}
 
 
 def reference(job: Job) -> dict[str, bytes]:

@@ -18,12 +18,12 @@ DIGESTS = (
     "b393f15a2ba851fa55caaa1792b844d7ee7d7b358e7c450973df680c01c4db9a",
     "2b331fa24654efcd91b58df082e91f62835a378bd5fd92af5e0811445abbb8ca",
 )
-_NIST_NAMES = {"ek": "pk", "dk": "sk", "c": "ct", "ss": "ss"}
+_FIELDS = ("pk", "sk", "ct", "ss")
 
 
 def exchange(keys: Mapping[str, bytes], m: bytes) -> dict[str, bytes]:
     """Every field of one key exchange."""
-    return {**keys, "m": m, **reference.encaps(keys["ek"], m)}
+    return {**keys, "m": m, **reference.encaps(keys["pk"], m)}
 
 
 def random_exchange(random: Random) -> dict[str, bytes]:
@@ -54,8 +54,8 @@ def _sample(chosen: ParameterSet, random: Random) -> list[Step]:
 def _varied(chosen: ParameterSet, random: Random) -> list[Step]:
     """An exchange, and then its ciphertext damaged."""
     values = random_exchange(random)
-    damaged = values | {"c": random.choice(_wrong_ciphertexts(values["c"], random))}
-    damaged |= reference.decaps(damaged["dk"], damaged["c"])
+    damaged = values | {"ct": random.choice(_wrong_ciphertexts(values["ct"], random))}
+    damaged |= reference.decaps(damaged["sk"], damaged["ct"])
     return [*_steps(chosen, values), kem.step(chosen, "decaps", damaged, {})]
 
 
@@ -64,7 +64,7 @@ def _twins(chosen: ParameterSet, random: Random, count: int) -> Iterator[Twins]:
     messages = [first | {"m": random.randbytes(32)} for _ in range(count)]
     yield Twins("m and keys", [job_of(chosen, "encaps", each) for each in (other, *messages)])
 
-    wrong = [first | {"c": c} for c in _wrong_ciphertexts(first["c"], random)]
+    wrong = [first | {"ct": c} for c in _wrong_ciphertexts(first["ct"], random)]
     opened = [first, weak_exchange(random), wrong[0], other, *wrong[1:]]
     opened += (random_exchange(random) for _ in range(count - len(opened)))
     jobs = [job_of(chosen, "decaps", each) for each in opened[:count]]
@@ -86,22 +86,24 @@ def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
     (chosen,), foreign = SETS, False
     for record in records:
         with suppress(InputError):
-            ek = record.hex("pk", chosen.sizes["ek"])
+            pk = record.hex("pk", chosen.sizes["pk"])
             made = reference.keygen(_drawn(record.hex("seed", SEED_BYTES))[0])
-            if made["ek"] == ek or made["dk"] == record.hex("sk"):
+            if made["pk"] == pk or made["sk"] == record.hex("sk"):
                 return chosen
             foreign = True
     if foreign:
-        raise Unsupported("its keys do not follow from its seeds; it may be of another BIKE version")
+        raise Unsupported(
+            "its keys do not follow from its seeds; it may be of another BIKE version"
+        )
     return None
 
 
 def _record_steps(chosen: ParameterSet, record: Fields, answered: bool) -> tuple[Step, ...]:
     if not answered:
         raise Unsupported("answering it takes BIKE's key generation, which the core lacks")
-    values = {field: record.hex(name, chosen.sizes[field]) for field, name in _NIST_NAMES.items()}
+    values = {name: record.hex(name, chosen.sizes[name]) for name in _FIELDS}
     values["m"] = _drawn(record.hex("seed", SEED_BYTES))[1]
-    return tuple(kem.step(chosen, op, values, _NIST_NAMES) for op in chosen.main)
+    return tuple(_steps(chosen, values))
 
 
 _RECORDS = RecordFormat(_recognise, ("ct", "ss"), _record_steps, ("seed",))
@@ -114,7 +116,7 @@ def _known_answers(chosen: ParameterSet, limit: int | None) -> VectorFile:
         seed = drbg.draw(SEED_BYTES)
         random, m = _drawn(seed)
         values = exchange(reference.keygen(random), m)
-        return {"seed": seed} | {name: values[field] for field, name in _NIST_NAMES.items()}
+        return {"seed": seed} | {name: values[name] for name in _FIELDS}
 
     return rsp.nist_records(chosen, _RECORDS, record, DIGESTS, limit)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...model import match_name
 from ...model.area import equivalent_slices, uncounted
 from ...model.levels import level_of
 from ...model.peers import OUR_FLOW
@@ -116,7 +117,7 @@ def ours(points: Sequence[Point]) -> list[Entry]:
             name=name,
             design=point.design,
             origin=HERE,
-            set=point.set,
+            set=match_name(point.set, known_sets()) or point.set,  # as `bike-l3` is BIKE-L3
             group=_group(point.operations, point.scheme) if point.level else point.scheme,
             level=point.level,
             operations=point.operations,
