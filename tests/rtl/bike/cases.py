@@ -6,6 +6,7 @@ from bisect import bisect_left
 from functools import cache
 from hashlib import sha3_384, shake_256
 from random import Random
+from unittest.mock import patch
 
 from pqsilicon.schemes.bike import R_BYTES, SETS, D, R, T, reference, suite
 from pqsilicon.schemes.bike.reference import decode, dense, encode
@@ -105,6 +106,19 @@ def with_ones_at(*places):
     random = Random(1)
     h = [[*places, *random.sample(range(600, R - 600), D - len(places))] for _ in range(2)]
     return suite.exchange(reference.keys_of(h, random.randbytes(32)), random.randbytes(32))
+
+
+@cache
+def hinging_on(majority):
+    """An exchange that would end otherwise with that level in the second and the third pass. Its
+    key has so many neighbouring ones that the decoder fails now and then."""
+    keys = with_ones_at(*range(42))
+    for n in itertools.count():
+        values = suite.exchange(keys, n.to_bytes(32, "little"))
+        with patch.object(reference, "_MAJORITY", majority):
+            other = reference.decaps(values["sk"], values["ct"])
+        if other != reference.decaps(values["sk"], values["ct"]):
+            return values
 
 
 def _listing(h0, h1, entry, position):

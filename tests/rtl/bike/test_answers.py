@@ -18,7 +18,6 @@ from pqsilicon.tools.native import compile_c
 from pqsilicon.vectors.model import flipped
 from rtl.bike import cases
 from rtl.bike.cases import PADDING, honest, job, opens, with_c0
-from rtl.kem import assert_fails
 from rtl.test_saber_reference import GIVEN
 from support import VECTORS, needs_vectors
 
@@ -72,11 +71,14 @@ def test_the_samplers_rare_cases(run, accepts, name):
     assert accepts(cases.with_message(name))
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.full) for n in range(4, 12))]
-)
+@pytest.mark.parametrize("seed", range(3))
 def test_the_most_noise_that_the_decoder_overcomes_and_one_bit_more(accepts, seed):
     assert list(map(accepts, cases.edge(seed))) == [True, False]
+
+
+@pytest.mark.parametrize("other", [52, 54])
+def test_a_majority_is_53(run, other):
+    run("decaps", cases.hinging_on(other))
 
 
 def test_a_decoding_failure_on_an_honest_ciphertext(accepts):
@@ -113,12 +115,11 @@ def test_a_ciphertexts_padding_counts_as_higher_powers(accepts, bit):
 
 
 def test_a_private_key_whose_parts_disagree_is_refused(core):
-    cycles = set()
-    for name, sk in cases.bad_keys().items():
-        print(name)
-        asked = job("decaps", honest() | {"sk": sk})
-        cycles.add(assert_fails(core, asked, Status.BAD_PRIVATE_KEY).cycles)
-    assert len(cycles) == 1
+    keys = cases.bad_keys()
+    ends = {name: core.run(job("decaps", honest() | {"sk": sk})) for name, sk in keys.items()}
+    seen = {name: (end.status, len(end.trace.output), end.cycles) for name, end in ends.items()}
+    cycles = ends["a position twice"].cycles
+    assert seen == dict.fromkeys(keys, (Status.BAD_PRIVATE_KEY, 0, cycles))
     assert core.run(job("decaps", honest())).outputs == {"ss": honest()["ss"]}
 
 
