@@ -79,4 +79,8 @@ module pqs_bike_mover
       .empty_o(unused[1])
   );
 
+`ifndef SYNTHESIS
+  pqs_assert OneWay (.clk_i, .holds_i(!(takes_i && sends_i)));
+`endif
+
 endmodule

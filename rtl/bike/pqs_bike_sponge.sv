@@ -107,4 +107,9 @@ module pqs_bike_sponge
     end
   end
 
+`ifndef SYNTHESIS
+  pqs_assert_steady ShakeIsSteady (.clk_i, .when_i(ended_q && !clear_i), .value_i(shake_i));
+  pqs_assert ShakeIsShort (.clk_i, .holds_i(clear_i || !shake_i || !permuting || ended_q));
+`endif
+
 endmodule

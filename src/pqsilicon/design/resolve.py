@@ -235,14 +235,17 @@ def _own_sets(scheme: OwnScheme, origin: Origin) -> dict[str, ParameterSet]:
     sets, public = {}, tuple(scheme.public)
     nist = NistDraws(**scheme.nist.model_dump()) if scheme.nist else None
     for name, symbols in scheme.sets.items():
-        if taken := match_name(name, known_sets()):
-            raise origin.error(["scheme", "sets", name], f"{taken} is a built-in set")
         sizes: dict[str, int | None] = {}
         for field, size in scheme.fields.items():
             with _at(origin, "scheme", "fields", field):
                 sizes[field] = value = None if size == "variable" else evaluate(size, symbols)
                 if value is not None and not 0 <= value < 1 << 32:
                     raise ExprError(f"it is {value} bytes for {name}")
+        # The compiler from C restates a built-in set, with `random` for all that it draws.
+        taken = match_name(name, known_sets())
+        shape = {field: size for field, size in sizes.items() if field != "random"}
+        if taken and not shape.items() <= known_sets()[taken].sizes.items():
+            raise origin.error(["scheme", "sets", name], f"{taken} is a built-in set")
         main = tuple(op for op in operations if ":" not in op)
         sets[name] = ParameterSet(
             name, scheme.name, symbols, sizes, operations, main, public, nist=nist

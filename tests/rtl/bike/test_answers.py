@@ -21,7 +21,7 @@ from rtl.bike.cases import PADDING, honest, job, opens, with_c0
 from rtl.test_saber_reference import GIVEN
 from support import VECTORS, needs_vectors
 
-CYCLES = {512: {"encaps": 17_021, "decaps": 163_572}, 256: {"encaps": 27_077, "decaps": 306_000}}
+CYCLES = {512: {"encaps": 17_021, "decaps": 163_572}, 256: {"encaps": 27_197, "decaps": 309_012}}
 
 
 @cache

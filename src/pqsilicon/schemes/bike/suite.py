@@ -82,7 +82,7 @@ def _drawn(seed: bytes) -> tuple[bytes, bytes]:
 
 
 def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
-    """NIST's files name no level, and BIKE's versions share their sizes, so the keys decide."""
+    """NIST's files name no level, and other versions have keys of this size, so the keys decide."""
     (chosen,), foreign = SETS, False
     for record in records:
         with suppress(InputError):
