@@ -16,6 +16,7 @@ from support import ROOT, TOY, cli, edited
 
 # For each guard of each module, values that it refuses.
 REFUSED = {
+    ("pqs_bike_kernel", "g_bad_lanes"): ".LANES(128)",
     ("pqs_board_repeat", "g_bad_parameters"): ".RUNS(0)",
     ("pqs_keccak_sponge", "g_bad_rounds"): ".ROUNDS(3)",
     ("pqs_key_store", "g_bad_slots"): ".SLOTS(16)",
