@@ -96,6 +96,9 @@ package pqs_vault_program_pkg;
     start(RunAsAsked, move(Plain, FromBus, SizeRest, ToKernel)),
     ends(EndsAnyhow, move(Plain, FromKernel, SizeRest, ToBus)),
 
+    // The buffer still holds zeros, and a new seed may be shorter than the one that it replaces.
+    move(SeedGiven | SeedDrawn | Load, FromBuffer, Size64, ToSlot),
+
     // The input packet, up to a message, and the private port.
     closing(move(NoInput, FromBus, SizeNull, ToNowhere)),
     closing(move(SeedGiven, FromBus, SizeSeed, ToSlot)),

@@ -8,6 +8,7 @@ import pytest
 from pqsilicon.schemes.mldsa import reference as mldsa
 from pqsilicon.schemes.mlkem.suite import reference as mlkem
 from pqsilicon.sim import Job, Private, Status, Stimulus
+from support import edited
 
 KEM, DSA = "ML-KEM-512", "ML-DSA-44"
 _LARGER = ("ML-KEM-768", "ML-KEM-1024", "ML-DSA-65", "ML-DSA-87")
@@ -27,6 +28,11 @@ def expect(core, job, status=Status.OK, outputs=None, stimulus=_PLAIN, private=_
     assert outputs or not outcome.trace.output
     assert outcome.trace.private.alert == (status in (Status.FAULT, Status.SELF_TEST_FAILED))
     return outcome.trace
+
+
+def faulting_in_mid_output():
+    """A vault that finds a fault once it has sent 40 words of its buffer."""
+    return edited("vault", "pqs_vault_guard.sv", "|| stuck)", "|| (open && index == 10'd40))")
 
 
 class Key:

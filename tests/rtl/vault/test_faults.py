@@ -5,10 +5,10 @@ import pytest
 from pqsilicon import run_audit
 from pqsilicon.audit.flipper import Effect, Flip, Flipper, Scene
 from pqsilicon.audit.zeroize import state
-from pqsilicon.sim import Job, Simulator, Status
+from pqsilicon.sim import Beat, Job, Packet, Simulator, Status, Stimulus
 from rtl.mldsa import test_checks
 from rtl.mldsa.cases import LEVELS, Forger
-from rtl.vault.keys import DSA, KEM, both_schemes, expect, key_of
+from rtl.vault.keys import DSA, KEM, both_schemes, expect, faulting_in_mid_output, key_of
 from rtl.wipes import differences
 from support import edited
 
@@ -43,9 +43,10 @@ def test_the_second_verdict_alone_makes_every_check(credulous, random, level):
 @pytest.mark.full
 @both_schemes
 def test_a_job_leaves_nothing_outside_its_slot(name):
-    """The core is as one that was only given the key, and an erased key leaves no trace at all."""
+    """The core is as one that was only given the key. A replaced or erased key leaves no trace."""
     key = key_of(name)
     with Simulator("vault", state=True) as core:
+        expect(core, key.job("erase", 3))  # a flag tells the first job after reset from the rest
         clean = state(core)
         key.put(core, 3)
         holding = state(core)
@@ -54,8 +55,25 @@ def test_a_job_leaves_nothing_outside_its_slot(name):
         assert differences(holding, state(core)) == []
         assert core.run(Job(name, "keygen", key_of(name, 1).fields)).status == Status.OK
         assert differences(holding, state(core)) == []
+        key_of(KEM, 1).put(core, 3), key.put(core, 3)
+        assert differences(holding, state(core)) == []
         expect(core, key.job("erase", 3))
         assert differences(clean, state(core)) == []
+
+
+@pytest.mark.full
+def test_a_fault_in_mid_output_ends_the_packet_with_a_null_beat():
+    key = key_of(KEM)
+    with Simulator(faulting_in_mid_output()) as core:
+        for seed in range(8):
+            core.reset()
+            key.put(core, 1)
+            stalls = Stimulus.stalling(10 * seed, seed)
+            trace = core.transact(*core.encode(key.job("public", 1)), stalls)
+            *sent, end = trace.output
+            assert (trace.status, trace.private.alert) == (Status.FAULT, True)
+            assert end == Beat(0, 0, True)
+            assert sent == list(Packet.of(key.public["ek"]))[:40]
 
 
 @pytest.mark.full

@@ -186,7 +186,8 @@ def test_exactly_the_documented_commands_are_legal(core, step):
     tried = itertools.product(range(17), (0, 1, 5, 19, 33), flags, (0, 1, 8, 9))
     ours = [(op, code, f, slot) for op, code, f, slot in tried if op > 8 or f > 15 or slot]
     good = [each for each in ours if legal(*each)]
-    for each in (*good, *ours[::step]):
+    beyond = [(*each[:3], 9) for each in good if each[3] == 8]
+    for each in (*good, *beyond, *ours[::step]):
         command = command_word(**dict(zip(("op", "set", "flags", "key_slot"), each, strict=True)))
         status = core.transact(command, [Beat(0, 1, True)]).status
         assert (status != Status.BAD_COMMAND) == legal(*each), each
