@@ -153,6 +153,15 @@ static int log_job(int file, const algorithm *set, const request *wanted, const 
   return (size_t)length < sizeof line && write(file, line, (size_t)length) == length;
 }
 
+/* The status does not say which limit it was, but the operation does. */
+static const char *limit_on(const char *operation) {
+  if (strcmp(operation, "public") == 0) {
+    return "the key has the limit no-public, and OpenSSL needs its public key";
+  }
+  if (strchr(operation, '-')) return "the key has the limit pure-only or private-only";
+  return "the key has the limit private-only, and the provider does not use the private port";
+}
+
 static int run_locked(provider *self, device *record, const algorithm *set, const request *wanted,
                       int log) {
   pqs_job job;
@@ -177,7 +186,9 @@ static int run_locked(provider *self, device *record, const algorithm *set, cons
   }
   if (wanted->slot) {
     return refuse(self, JOB_FAILED, "%s in slot %" PRIu32 " of %s: %s", wanted->operation,
-                  wanted->slot, record->path, pqs_describe(result));
+                  wanted->slot, record->path,
+                  result == PQS_SLOT_FORBIDDEN ? limit_on(wanted->operation)
+                                               : pqs_describe(result));
   }
   return refuse(self, JOB_FAILED, "%s %s on %s: %s", set->name, wanted->operation, record->path,
                 pqs_describe(result));
