@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from pqsilicon import run_bench, run_kat
-from pqsilicon.host import System, build_simulator
+from pqsilicon.host import Device, System, build_simulator
 from pqsilicon.host.terminal import serving
+from pqsilicon.model import Status
+from rtl.vault.keys import KEM, faulting_in_mid_output, key_of
 from soc.programs import crate
 from soc.test_provider import STOCK, openssl, same
 from support import cli, cli_json
@@ -41,6 +43,17 @@ def test_the_bench_can_run_the_further_signatures_from_a_slot():
     results = run_bench("vault", "ML-DSA-44", runs=22, slot=2).operations
     assert (results["sign"].runs, results["sign:slot"].runs) == (20, 22)
     assert results["sign:slot"].attempts and results["sign:slot"].cycles.min > results["sign"].floor
+
+
+@pytest.mark.parametrize(("bus", "status"), [("apb", Status.FAULT), ("axi", Status.BAD_DESCRIPTOR)])
+def test_a_fault_in_mid_output_fails_the_job_and_leaves_the_bus_working(bus, status):
+    """The element takes the null beat that ends the packet for output that does not fit."""
+    key, fault = key_of(KEM), Status.FAULT
+    with Device(System.of(faulting_in_mid_output(), bus=bus), stall=20) as device:
+        jobs = [key.job(op, 1) for op in ("import", key.op, "public", key.op, "import")]
+        results = [device.run(job) for job in jobs]
+    assert [each.status for each in results] == [Status.OK, Status.OK, status, fault, fault]
+    assert [each.outputs for each in results] == [{}, key.outputs, {}, {}, {}]
 
 
 def test_the_rust_crate(tmp_path):
@@ -104,3 +117,13 @@ def test_openssl_uses_keys_that_it_cannot_have(board):
     }.items():
         printed = openssl(config, f"pkey -in pqsilicon:{uri}", 1)
         assert cause in printed and "PRIVATE KEY" not in printed
+
+
+def test_openssl_names_the_limit_that_stops_it(board):
+    config = cli_json("provider", "--out", "provider", *board)["config"]
+    openssl(STOCK, "genpkey -algorithm ML-DSA-44 -out key")
+    Path("mu").write_bytes(bytes(64))
+    for limit, options in (("no-public", ""), ("private-only", ""), ("pure-only", "-pkeyopt mu:1")):
+        shell(board, f"slot import 1 --key key --flag {limit} --force")
+        printed = openssl(config, f"pkeyutl -sign -inkey pqsilicon:slot=1 -in mu {options}", 1)
+        assert f"the key has the limit {limit}" in printed
