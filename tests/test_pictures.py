@@ -60,7 +60,8 @@ def test_a_crowded_front_names_each_of_our_cores_and_each_peer_once(full):
 def test_the_ranking_has_every_compiled_kem_under_a_readable_name(full):
     labels, tips = drawn(full["lap KEM xc7"])
     assert sum("-encaps-" in tip for tip in tips) == 32
-    assert {"Kyber512 r3, RTL Keccak", "McEliece 348864", "Basu et al. (Kyber)"} < set(labels)
+    names = {text.removesuffix(", level 1") for text in labels}  # a peer has level 2
+    assert {"Kyber512 r3, RTL Keccak", "McEliece 348864", "Basu et al. (Kyber)"} < names
     assert not [text for text in labels if re.search("encaps|baseline|-r[23]", text)]
 
 
