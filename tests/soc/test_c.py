@@ -45,7 +45,9 @@ def test_the_driver_and_the_boot_check_link_with_no_library_at_all(level, tmp_pa
 @pytest.mark.parametrize("level", ["-O0", "-O2", "-Os", "-Oz"])
 def test_they_need_no_library_on_rv32_with_any_built_in_design(march, level, tmp_path):
     sources = [*CORE, "pqs_bare_metal.c", *BOOT]
-    assert not undefined_on_rv32(tmp_path, list_designs(), sources, march, level)
+    # A cluster cannot hold them all, and those with one hash have one catalogue.
+    designs = {catalog.design_hash(design): design for design in list_designs()}
+    assert not undefined_on_rv32(tmp_path, list(designs.values()), sources, march, level)
 
 
 @pytest.mark.parametrize(("march", "needed"), [("rv32i", {"__muldi3"}), ("rv32im", set())])
