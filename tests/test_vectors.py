@@ -34,7 +34,8 @@ def tally(report):
         *((design, "saber-r3", 200, 0, "") for design in ("saber-compact", "saber-fast")),
         *((design, "ML-DSA-|dilithium", 815, 0, "") for design in ("mldsa-compact", "mldsa-fast")),
         ("mldsa-verify", "ML-DSA-|dilithium", 380, 435, "^$"),
-        ("slhdsa", "SLH-DSA-keyGen", 60, 60, "not the SHA-2 sets"),
+        ("slhdsa", "SLH-DSA-keyGen", 60, 60, "^$"),
+        ("slhdsa-all", "SLH-DSA", 212, 0, ""),
         ("falcon-verify", "falcon", 100, 0, ""),
     ],
 )

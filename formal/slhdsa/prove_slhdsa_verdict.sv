@@ -3,7 +3,9 @@
 // do.
 module prove_slhdsa_verdict
   import pqs_job_pkg::*;
-(
+#(
+    parameter bit SHA2 = 1'b0
+) (
     input logic         clk_i, again_i, zeroize_i, cmd_valid_i, status_ready_i,
     input logic [127:0] cmd_data_i,
     input logic         s_axis_tvalid, s_axis_tlast, m_axis_tready,
@@ -17,7 +19,7 @@ module prove_slhdsa_verdict
   logic [63:0] m_axis_tdata;
 
   pqs_rule_start u_start (.clk_i, .again_i, .clear_o(reset));
-  pqs_slhdsa u_dut (.rst_ni(!reset), .*);
+  pqs_slhdsa #(.SHA2(SHA2)) u_dut (.rst_ni(!reset), .*);
 
   logic verifies_q, equal;
   logic [2:0] equal_q, wanted_q;
@@ -28,8 +30,8 @@ module prove_slhdsa_verdict
 
   always @(posedge clk_i) begin
     if (cmd_ready_o) begin
-      // Sets 1 and 2 have a root of 16 bytes, 3 and 4 of 24, and 5 and 6 of 32.
-      wanted_q <= 3'((cmd_data_i[15:8] + 8'd3) / 8'd2);
+      // Sets 1 and 2 have a root of 16 bytes, 3 and 4 of 24, and 5 and 6 of 32. SHA-2 adds 8.
+      wanted_q <= 3'((cmd_data_i[15:8] % 8'd8 + 8'd3) / 8'd2);
       {verifies_q, equal_q} <= {cmd_data_i[7:0] == OpVerify, 3'd0};
     end else if (equal && !(&equal_q)) equal_q <= equal_q + 3'd1;
     if (!reset) begin

@@ -9,9 +9,9 @@
 // and `a` to `d` run a cycle behind `e` to `h`, so that T1 is the new `e` less `d`.
 //
 // MIDSTATES is for many short messages. It saves a chaining value for each hash, from which later
-// messages resume, and keeps the digest in registers of its own until the next one. A message that
-// is on offer then shares its first turn with the end of the one before. That digest comes only
-// with the new message's fourth word of 32 or 64 bits, so these must not wait for it.
+// messages resume, and keeps the digest in registers of its own until the next one. A message for
+// SHA-256 that is on offer then shares its first turn with the end of the one before. That digest
+// comes only with the new message's second word, which must not wait for it.
 module pqs_sha2_core
   import pqs_sha2_pkg::*;
 #(
@@ -81,7 +81,7 @@ module pqs_sha2_core
   assign ready_o  = takes_q && (wide || count_q[0]);
   assign ends     = ending_q && !(last_q && hold_i);
   assign advances = takes_q ? word_i.valid : ending_q ? ends : !idle_o;
-  assign begins   = word_i.valid && (idle_o || (MIDSTATES && ends && last_q));
+  assign begins   = word_i.valid && (idle_o || (MIDSTATES && ends && last_q && !word_i.wide));
   assign done_o   = advances && yields_q && turns_a_q && !turns_e_q;
 
   always_ff @(posedge clk_i) begin

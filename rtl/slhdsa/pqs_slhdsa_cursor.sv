@@ -183,6 +183,7 @@ module pqs_slhdsa_cursor
     call_o.right = call_q == CallNode && !secret && was_odd_q;
     call_o.store = 1'b1;
     call_o.slot  = SlotSigned;
+    call_o.single = secret;
     case (call_q)
       CallRandomizer: if (SIGN) call_o.slot = SlotSpare;
       CallDigest: call_o.digest = 1'b1;

@@ -46,15 +46,12 @@ module pqs_slhdsa_hash
   // The block.
   assign in_ready_o = !full_q;
   assign writes     = word_i.valid && !full_q;
-  assign again      = call_q.prf || (call_q.chain && call_q.step != 4'd14);
+  assign again      = repeats(call_q);
 
   always_ff @(posedge clk_i) begin
     if (clear_i || (inject && !again)) {lane_q, full_q, last_q, call_q} <= '0;
-    else if (inject) begin
-      call_q.prf  <= 1'b0;
-      call_q.left <= 1'b1;
-      if (!call_q.prf) call_q.step <= call_q.step + 4'd1;
-    end else if (writes) begin
+    else if (inject) call_q <= repeated(call_q);
+    else if (writes) begin
       lane_q <= lane_q + 5'd1;
       full_q <= word_i.last || lane_q == 5'(Rate - 1);
       last_q <= word_i.last;
@@ -76,8 +73,8 @@ module pqs_slhdsa_hash
 
     for (genvar w = 2; w <= 4; w++) begin : g_layout
       assign in_value[w] = is_words[w] && i >= w + 4 && i < 2 * w + 4;
-      if (i == w + 2) begin : g_type  // WOTS_HASH ^ WOTS_PRF and FORS_TREE ^ FORS_PRF are both 5
-        assign added[w] = is_words[w] && call_q.prf ? 64'd5 << 24 : '0;
+      if (i == w + 2) begin : g_type
+        assign added[w] = is_words[w] && call_q.prf ? 64'(PrfTypes) << 24 : '0;
       end else if (i == w + 3) begin : g_hash_address
         assign added[w] = is_words[w] ? 64'(call_q.step) << 56 : '0;
       end else if (i >= w + 4 && i < 2 * w + 4) begin : g_left
@@ -142,39 +139,31 @@ module pqs_slhdsa_hash
   end
 
   // Where the result goes: that of the call that runs, and that in result_q.
-  typedef struct packed {
-    logic  store, emit, digest;
-    slot_t slot;
-  } route_t;
-
   route_t running_q, leaving_q;
   logic [2:0] word_q, shown;
-  logic [3:0] element;
   logic [8:0] address;
+  logic [63:0] data;
   logic leaves, ends;
 
-  assign element  = call_q.prf ? 4'd0 : call_q.step + 4'd1;
   assign draining = leaving_q.store || leaving_q.emit;
   assign leaves   = draining && (!leaving_q.emit || emit_ready_i);
   assign ends     = leaves && word_q == (leaving_q.digest ? 3'(ResultWords - 1) : words_i - 3'd1);
   assign shown    = draining ? word_q : 3'(peek_i);
   assign idle_o   = !full_q && resting_q && !draining;
   assign address  = {leaving_q.slot, 2'd0} | 9'(word_q);
-  assign result_o = '{leaving_q.store, leaving_q.emit, address, result_q[shown]};
+  // H_msg gives 49 bytes at most, so of the seventh word only the first byte counts.
+  assign data     = {result_q[shown&~{1'b0, shown[2], 1'b0}][63:8], result_q[shown][7:0]};
+  assign result_o = '{leaving_q.store, leaving_q.emit, address, data};
 
   always_ff @(posedge clk_i) begin
     if (clear_i) running_q <= '0;
-    else if (inject) begin
-      running_q <= '{
-          store: call_q.store && !again,
-          emit: call_q.emit && element == call_q.tap,
-          digest: call_q.digest,
-          slot: call_q.slot
-      };
-    end
+    else if (inject) running_q <= route_of(call_q);
     if (clear_i || ends) {leaving_q, word_q} <= '0;
     else if (capture) leaving_q <= running_q;
     else if (leaves) word_q <= word_q + 3'd1;
   end
+
+  logic unused;
+  assign unused = ^word_i.bytes;
 
 endmodule

@@ -1,15 +1,17 @@
-// The kernel of SLH-DSA (FIPS 205) with the six SHAKE sets. Its RAM has 512 words at most.
+// The kernel of SLH-DSA (FIPS 205), with six sets or all twelve. Its RAM has 512 words at most.
 //
 // The program issues moves; the mover builds each call's block while the hash runs the call before;
 // the cursor holds the position in the hypertree. A signature passes through a value at a time. The
-// hash feeds each result back, so it is the kernel's own, and the platform's is not used.
+// hash feeds each result back, so it is the kernel's own, and the platform's is not used. With
+// SHA2 a second hash takes the same words, and the one that a job does not use is held clear.
 module pqs_slhdsa_kernel
   import pqs_job_pkg::*;
   import pqs_kernel_pkg::*;
   import pqs_slhdsa_pkg::*;
 #(
     parameter int unsigned SIGN = 1,
-    parameter int unsigned ROUNDS = 1
+    parameter int unsigned ROUNDS = 1,
+    parameter bit SHA2 = 1'b0
 ) (
     input  logic         clk_i,
     input  to_kernel_t   platform_i,
@@ -39,7 +41,8 @@ module pqs_slhdsa_kernel
           ctx_len: cmd.ctx_len,
           msg_len: cmd.msg_len
       };
-  assign platform_o.legal = cmd.set_code inside {[1 : 6]} &&
+  assign platform_o.legal =
+      (cmd.set_code inside {[1 : 6]} || (SHA2 && cmd.set_code inside {[9 : 14]})) &&
       {cmd.reserved, cmd.key_slot, cmd.out_len} == '0 &&
       (asked.keygen ? {cmd.flags, cmd.ctx_len, cmd.msg_len} == '0 :
        (asked.sign || asked.verify) &&
@@ -138,19 +141,51 @@ module pqs_slhdsa_kernel
       .out_last_o  (platform_o.out_last)
   );
 
+  result_t shake_result;
+  logic uses_sha2, shake_ready, shake_idle;
+
   pqs_slhdsa_hash #(
       .ROUNDS(ROUNDS)
   ) u_hash (
       .clk_i,
-      .clear_i     (clear),
+      .clear_i     (clear || uses_sha2),
       .words_i     (sizes.words),
       .word_i      (hashed),
-      .in_ready_o  (hash_ready),
+      .in_ready_o  (shake_ready),
       .call_i      (call),
-      .idle_o      (idle),
+      .idle_o      (shake_idle),
       .emit_ready_i(platform_i.out_ready),
       .peek_i      (word),
-      .result_o    (result)
+      .result_o    (shake_result)
   );
+
+  if (SHA2) begin : g_sha2
+    result_t sha2_result;
+    logic sha2_ready, sha2_idle;
+
+    always_ff @(posedge clk_i) begin
+      if (platform_i.wipe.active) uses_sha2 <= 1'b0;
+      else if (platform_i.start) uses_sha2 <= cmd.set_code[3];
+    end
+
+    pqs_slhdsa_sha2 u_sha2 (
+        .clk_i,
+        .clear_i     (clear || !uses_sha2),
+        .job_i       (job),
+        .words_i     (sizes.words),
+        .word_i      (hashed),
+        .in_ready_o  (sha2_ready),
+        .call_i      (call),
+        .idle_o      (sha2_idle),
+        .emit_ready_i(platform_i.out_ready),
+        .peek_i      (word),
+        .result_o    (sha2_result)
+    );
+
+    assign {hash_ready, idle} = {shake_ready && sha2_ready, shake_idle && sha2_idle};
+    assign result = shake_result | sha2_result;
+  end else begin : g_shake
+    assign {uses_sha2, hash_ready, idle, result} = {1'b0, shake_ready, shake_idle, shake_result};
+  end
 
 endmodule

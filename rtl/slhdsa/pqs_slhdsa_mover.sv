@@ -40,7 +40,7 @@ module pqs_slhdsa_mover
   move_t move_q;
   logic valid_q, draining, sinks_ready, goes, moves;
   logic [63:0] stored;
-  logic [5:0] unused;
+  logic [2:0] unused;
 
   assign draining    = result_i.store || result_i.emit;
   assign sinks_ready = (!move_q.to_hash || hash_ready_i) &&
@@ -49,7 +49,7 @@ module pqs_slhdsa_mover
   assign moves       = goes && (!move_q.to_port || platform_i.out_ready);
   assign ready_o     = !valid_q || moves;
   assign empty_o     = !valid_q;
-  assign {unused[5], word_o} = move_q.word;
+  assign {unused[2], word_o} = move_q.word;
 
   always_ff @(posedge clk_i) begin
     if (!platform_i.run) {valid_q, move_q} <= '0;
@@ -62,6 +62,7 @@ module pqs_slhdsa_mover
 
   // Outside a message the joiner is empty, and passes whole words on as they are.
   logic [63:0] given, joined, word;
+  logic [2:0] held;
   logic whole;
 
   assign given = (move_q.from_port ? platform_i.in_data : '0) |
@@ -80,10 +81,10 @@ module pqs_slhdsa_mover
       .out_ready_i(1'b1),
       .out_data_o (joined),
       .out_last_o (unused[1]),
-      .out_count_o(unused[4:2])
+      .out_count_o(held)
   );
 
-  assign hash_o = '{valid: whole && move_q.to_hash, last: move_q.from_pad, data: word};
+  assign hash_o = '{valid: whole && move_q.to_hash, last: move_q.from_pad, bytes: held, data: word};
 
   assign out_valid_o = result_i.emit || (goes && move_q.to_port);
   assign out_data_o  = draining ? result_i.data : word;

@@ -1,4 +1,4 @@
-// The SHAKE parameter sets of FIPS 205, the RAM's layout, and what the modules tell each other.
+// The parameter sets of FIPS 205, the RAM's layout, and what the modules tell each other.
 package pqs_slhdsa_pkg;
 
   typedef struct packed {
@@ -28,7 +28,7 @@ package pqs_slhdsa_pkg;
         };
   endfunction
 
-  // Table 2, by the command's set code.
+  // Table 2, by the low bits of the command's set code.
   function automatic params_t params_of(logic [2:0] set_code);
     case (set_code)
       3'd1: return params(16, 63, 7, 12, 14);
@@ -53,6 +53,7 @@ package pqs_slhdsa_pkg;
   // The RAM is slots of four words, each for one n-byte value. Slots 0 to 66 are the list that T
   // compresses: a WOTS+ key's chain ends, or the FORS roots. Verification ends at SlotPkRoot.
   typedef logic [6:0] slot_t;
+  localparam slot_t SlotUnread = 7'd67;  // for a result that is stored only to take the same time
   localparam slot_t SlotSigned = 7'd68;  // what the next tree signs: the digest (two slots), a root
   localparam slot_t SlotPkSeed = 7'd70;
   localparam slot_t SlotPkRoot = 7'd71;
@@ -66,6 +67,7 @@ package pqs_slhdsa_pkg;
 
   // One hash call, or a run of them that each take the previous result.
   typedef struct packed {
+    logic       single;  // F or PRF, which take one value
     logic       prf;     // PRF comes first, and F then takes its result
     logic       chain;   // F repeats, from hash address `step` to 14
     logic [3:0] step;
@@ -75,8 +77,39 @@ package pqs_slhdsa_pkg;
     logic [3:0] tap;
     logic       store;   // write the last result to `slot`
     slot_t      slot;
-    logic       digest;  // the result is H_msg's, of seven words
+    logic       digest;  // the result is H_msg's, which takes two slots
   } call_t;
+
+  localparam logic [2:0] PrfTypes = 3'd5;  // WOTS_HASH ^ WOTS_PRF, and FORS_TREE ^ FORS_PRF
+
+  /* verilator lint_off UNUSEDSIGNAL */
+  function automatic logic repeats(call_t call);
+    return call.prf || (call.chain && call.step != 4'd14);
+  endfunction
+
+  // What is left of a run after its first call.
+  function automatic call_t repeated(call_t call);
+    call_t rest = call;
+    {rest.prf, rest.left} = 2'b01;
+    if (!call.prf) rest.step = call.step + 4'd1;
+    return rest;
+  endfunction
+
+  // Where the result of a run's first call goes.
+  typedef struct packed {
+    logic  store, emit, digest;
+    slot_t slot;
+  } route_t;
+
+  function automatic route_t route_of(call_t call);
+    return '{
+            store: call.store && !repeats(call),
+            emit: call.emit && (call.prf ? 4'd0 : call.step + 4'd1) == call.tap,
+            digest: call.digest,
+            slot: call.slot
+        };
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
 
   typedef enum logic [1:0] {
     ForTree,
@@ -174,8 +207,9 @@ package pqs_slhdsa_pkg;
   } position_t;
 
   // What the mover gives the hash and the cursor, and what it gets from the hash: a word of a
-  // result, which is to be written to `address`, or sent, or only looked at.
-  typedef struct packed {logic valid, last; logic [63:0] data;} word_t;
+  // result, which is to be written to `address`, or sent, or only looked at. `bytes` counts
+  // those of a call's last word that come before the padding.
+  typedef struct packed {logic valid, last; logic [2:0] bytes; logic [63:0] data;} word_t;
   typedef struct packed {logic valid, value; field_e field;} digit_t;
   typedef struct packed {logic store, emit; logic [8:0] address; logic [63:0] data;} result_t;
 

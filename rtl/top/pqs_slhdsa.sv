@@ -1,9 +1,10 @@
-// SLH-DSA (FIPS 205) with the six SHAKE parameter sets, on the job interface: docs/slhdsa.md.
+// SLH-DSA (FIPS 205) on the job interface: docs/slhdsa.md.
 module pqs_slhdsa
   import pqs_kernel_pkg::*;
 #(
     parameter int unsigned SIGN = 1,  // 0 leaves key generation and signing out
-    parameter int unsigned KECCAK_ROUNDS = 1  // rounds a cycle: 1 or 2
+    parameter int unsigned KECCAK_ROUNDS = 1,  // rounds a cycle: 1 or 2
+    parameter bit SHA2 = 1'b0  // 1 adds the six SHA-2 sets to the six with SHAKE
 ) (
     input  logic         clk_i,
     input  logic         rst_ni,
@@ -36,7 +37,8 @@ module pqs_slhdsa
 
   pqs_slhdsa_kernel #(
       .SIGN  (SIGN),
-      .ROUNDS(KECCAK_ROUNDS)
+      .ROUNDS(KECCAK_ROUNDS),
+      .SHA2  (SHA2)
   ) u_kernel (.clk_i, .platform_i(to_kernel), .platform_o(from_kernel));
 
 endmodule

@@ -19,6 +19,7 @@ CEILINGS = {
     ("saber-compact", "Saber"): [10335, 13334, 16326],
     ("saber-fast", "Saber"): [1259, 1412, 1559],
     ("slhdsa", "SLH-DSA-SHAKE-128f"): [113187, 2648822, 162313],
+    ("slhdsa-all", "SLH-DSA-SHA2-128f"): [314890, 7361701, 456678],
     ("falcon-verify", "Falcon-512"): [1405],
 }
 

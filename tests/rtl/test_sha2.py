@@ -62,7 +62,7 @@ def test_streams_that_pause():
     )
 
 
-def test_a_message_starts_afresh_after_an_abort_in_any_cycle():
+def test_an_abort_in_any_cycle_wipes_it_and_the_next_message_starts_afresh():
     random, messages = Random(4), []
     for wide, length, cycles in ((False, 60, 2 * 68 + 7), (True, 115, 2 * 84 + 7)):
         for at in range(1, cycles + 3):

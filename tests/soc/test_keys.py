@@ -15,6 +15,7 @@ from pqsilicon import InputError
 from pqsilicon.host import KeyFiles, keys, outputs
 from pqsilicon.io import guard
 from pqsilicon.model import Job
+from pqsilicon.schemes import slhdsa
 from pqsilicon.schemes.mldsa import reference as mldsa_reference
 from pqsilicon.schemes.mlkem import suite as mlkem
 from pqsilicon.schemes.slhdsa import reference as slhdsa_reference
@@ -90,7 +91,7 @@ def test_signatures_agree_with_openssl(name, here):
     assert not files.verify(here / "pub.der", message, signature)
 
 
-@pytest.mark.parametrize("name", [f"SLH-DSA-SHAKE-{n}{s}" for n in (128, 192, 256) for s in "sf"])
+@pytest.mark.parametrize("name", [chosen.name for chosen in slhdsa.SETS])
 def test_slh_dsa_files_are_written_back_as_openssl_has_them(name, here):
     openssl(f"genpkey -algorithm {name} -out key.pem -outpubkey pub.pem")
     private, public = keys.read_private(here / "key.pem"), keys.read_public(here / "pub.pem")
@@ -100,9 +101,9 @@ def test_slh_dsa_files_are_written_back_as_openssl_has_them(name, here):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("size", ["128f", "192f"])
+@pytest.mark.parametrize("size", ["SHAKE-128f", "SHAKE-192f", "SHA2-128f"])
 def test_slh_dsa_signatures_agree_with_openssl(size, here):
-    name, context = f"SLH-DSA-SHAKE-{size}", "-pkeyopt context-string:app"
+    name, context = f"SLH-DSA-{size}", "-pkeyopt context-string:app"
     (here / "msg").write_bytes(b"signed as it is\r\n" * 50)
     openssl(f"genpkey -algorithm {name} -out theirs.pem -outpubkey theirs.pub")
     ours("sign --key theirs.pem --in msg --out sig --context app")
@@ -291,11 +292,9 @@ def test_a_key_whose_parts_disagree_is_refused(name, at, new, cause, here):
 @pytest.mark.parametrize(
     ("arc", "cause"),
     [
-        (20, "of SLH-DSA-SHA2-128s; the cores have the SHAKE sets"),
-        (25, "of SLH-DSA-SHA2-256f; the cores have the SHAKE sets"),
         (32, "of HashML-DSA-44; sign and verify have no pre-hash form"),
         (34, "of HashML-DSA-87"),
-        (35, "of HashSLH-DSA-SHA2-128s"),
+        (35, "of HashSLH-DSA-SHA2-128s; sign and verify have no pre-hash form"),
         (46, "of HashSLH-DSA-SHAKE-256f; sign and verify have no pre-hash form"),
     ],
 )

@@ -29,7 +29,9 @@ def built_in() -> dict[str, Path]:
     folder = package / "data" / "designs"
     if not folder.is_dir():
         folder = package.parents[1] / "designs"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    # A command takes the first design that can do its job, so NAME-all follows the smaller NAME.
+    paths = sorted(folder.glob("*.toml"), key=lambda path: path.name.replace("-all.", "~"))
+    return {path.stem: path for path in paths}
 
 
 def load_design(

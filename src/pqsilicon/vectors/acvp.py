@@ -164,9 +164,7 @@ def _case(
     set_name = match_name(algorithm, sets) or match_name(given.text("parameterSet"), sets)
     if set_name is None:
         spelt = given.text("parameterSet")[:40]
-        unknown = f"{algorithm} has no parameter set {spelt!r} here"
-        reason = suite.left_out.get(match_name(spelt, suite.left_out) or "", unknown)
-        return Case(name, group, None, skip=reason)
+        return Case(name, group, None, skip=f"{algorithm} has no parameter set {spelt!r} here")
     try:
         return Case(name, group, set_name, (suite.acvp_step(sets[set_name], given, expected),))
     except Unsupported as reason:

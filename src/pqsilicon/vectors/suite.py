@@ -89,8 +89,6 @@ class Suite:
     """By name, verifications that one check alone refuses, for a fault campaign."""
     timing_exceptions: Sequence[str] = ()
     """What the standard lets show in the cycle count, and twins therefore share."""
-    left_out: Mapping[str, str] = field(default_factory=dict)
-    """Why each of the standard's other sets is skipped."""
     keys: KeyFormat | None = None
     libraries: Sequence[str] = ()
     """The Python packages that make its inputs and expected values."""

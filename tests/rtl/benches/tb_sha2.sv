@@ -18,7 +18,7 @@ module tb_sha2
   hash_response_t response;
   logic [63:0] message[1<<14], noise_q;
   logic [7:0][63:0] digest_q;
-  logic wide_q, ended_q;
+  logic wide_q, ended_q, aborted_q;
   logic [7:0] pauses_q;
   int length_q, abort_q, sent_q, read_q, cycle_q, waited_q, words;
 
@@ -47,6 +47,11 @@ module tb_sha2
     if (response.valid && request.ready && read_q < words)
       {read_q, digest_q[read_q]} <= {read_q + 1, response.data};
     if (rst_ni) assert (response.extra == '0 && cycle_q < 1_000_000);
+    aborted_q <= rst_ni && request.aborts;
+    if (rst_ni && aborted_q) begin
+      assert ({u_dut.data_q, u_dut.u_core.w_q, u_dut.u_core.kw_q, u_dut.u_core.early_q} == '0);
+      assert ({u_dut.u_core.work_q, u_dut.u_core.chain_q} == '0);
+    end
     if (!rst_ni) {ended_q, cycle_q, read_q} <= {1'b1, 64'd0};
     else if (ended_q || request.aborts) next_message();
     else ended_q <= request.stop;

@@ -6,8 +6,10 @@ import json
 import pytest
 
 from pqsilicon import InputError, load_design
+from pqsilicon.host.accelerator import design_for
 from pqsilicon.model import Status
 from pqsilicon.run.kat import run_kat
+from pqsilicon.run.load import load
 from pqsilicon.schemes import known_sets
 from pqsilicon.schemes.slhdsa import reference
 from pqsilicon.schemes.slhdsa.suite import SEEDS, signed
@@ -16,7 +18,7 @@ from pqsilicon.vectors.drbg import Drbg
 from pqsilicon.vectors.model import flipped
 from pqsilicon.vectors.prehash import prehash
 from rtl.mldsa.cases import refused
-from rtl.slhdsa.cases import DESIGNS, FAST, SETS, SMALL, case, case_of, values
+from rtl.slhdsa.cases import FAST, NARROW, SETS, SMALL, WIDE, case, case_of, designs_of, values
 
 full = pytest.mark.full
 
@@ -27,25 +29,25 @@ def sets(quick):
 
 @pytest.mark.parametrize("name", sets([SMALL]))
 def test_signatures_equal_the_librarys(cores, name):
-    """The permutation also rests for under two cycles a call."""
-    trace = case(name, "sign").check(cores("slhdsa")).trace
-    calls = cores("slhdsa").design.floor(case(name, "sign").job)["keccak"] // 24
-    assert trace.busy["keccak"] == 24 * calls
-    assert trace.cycles < 25.1 * calls
-    print(name, trace.cycles)
+    """The permutation also rests for under two cycles a call, and SHA-2 for a seventh at most."""
+    core = cores(designs_of(name)[0])
+    trace, floors = case(name, "sign").check(core).trace, core.design.floor(case(name, "sign").job)
+    assert trace.busy["keccak"] == floors["keccak"]
+    assert trace.cycles < 25.1 / 24 * floors["keccak"] + 7 / 6 * floors.get("sha2", 0)
 
 
 @full
 @pytest.mark.parametrize("op", [op for op in known_sets()[SMALL].operations if "sign:" in op])
-def test_every_form_of_signing(cores, op):
-    case(SMALL, op).check(cores("slhdsa"), Stimulus.stalling(30))
+@pytest.mark.parametrize("name", [SMALL, NARROW])
+def test_every_form_of_signing(cores, name, op):
+    case(name, op).check(cores(designs_of(name)[0]), Stimulus.stalling(30))
 
 
-@pytest.mark.parametrize("name", sets([*FAST]))
+@pytest.mark.parametrize("name", sets([*FAST[:3], WIDE]))
 def test_good_signatures_are_accepted(cores, name):
-    for design in DESIGNS:
+    for design in designs_of(name):
         trace = case(name, "verify").check(cores(design)).trace
-        assert trace.cycles < 26 * trace.busy["keccak"] / 24
+        assert trace.cycles < 26 * trace.busy["keccak"] / 24 + 1.02 * trace.busy.get("sha2", 0)
         case(name, "verify").check(cores(design), Stimulus.stalling(30))
 
 
@@ -86,8 +88,9 @@ def test_a_change_in_any_part_is_refused(cores, random, name, every):
     changes += [{"pk": flipped(given["pk"], bit)} for bit in (0, 2 * bits - 1)]
     changes += [{field: flipped(given[field], 9)} for field in ("ctx", "msg")]
     changes += [{"ctx": b"", "msg": given["ctx"] + given["msg"]}, {"sig": bytes(len(given["sig"]))}]
+    core = cores(designs_of(name)[-1])
     for index, change in enumerate(changes):
-        refused(good, Status.REJECT, **change).check(cores("slhdsa-verify"), about=f"{index}")
+        refused(good, Status.REJECT, **change).check(core, about=f"{index}")
 
 
 def wrong_roots(random, name):
@@ -105,7 +108,7 @@ def wrong_roots(random, name):
 @pytest.mark.parametrize("name", [SMALL, *(pytest.param(name, marks=full) for name in FAST[1:])])
 def test_every_word_of_the_root_is_compared(cores, random, name):
     for each in wrong_roots(random, name):
-        for design in DESIGNS:
+        for design in designs_of(name):
             each.check(cores(design))
 
 
@@ -114,7 +117,7 @@ def test_two_rounds_a_cycle():
     with Simulator(load_design("slhdsa", {"KECCAK_ROUNDS": 2})) as core:
         cycles = {case(SMALL, "sign", seed).check(core).cycles for seed in (0, 1)}
         assert len(cycles) == 1
-        for name in FAST:
+        for name in FAST[:3]:
             for op in ("keygen", "verify"):
                 case(name, op).check(core, Stimulus.stalling(30))
 
@@ -129,8 +132,33 @@ def test_a_long_message(cores, size):
     assert trace.cycles < 26 * trace.busy["keccak"] / 24
 
 
+@full
+@pytest.mark.parametrize("name", [NARROW, WIDE])
+def test_a_long_message_for_sha2(cores, name):
+    given = {**values(name), "msg": hashlib.shake_128(b"image").digest(1_000_003)}
+    given["sig"] = reference.signature(case_of(name, "sign", given).job)
+    case_of(name, "verify", given).check(cores("slhdsa-all"))
+
+
+def test_the_second_hash_costs_the_first_no_cycle(cores):
+    for each in (case(SMALL, "keygen"), case(SMALL, "verify")):
+        assert each.check(cores("slhdsa-all")).cycles == each.check(cores("slhdsa")).cycles
+
+
+@full
+def test_twelve_sets_for_verification_only():
+    with Simulator(load_design("slhdsa-all", {"SIGN": 0})) as core:
+        for name in FAST:
+            case(name, "verify").check(core, Stimulus.stalling(30))
+
+
+def test_a_command_takes_the_smallest_design_with_the_set():
+    found = [design_for(*job).name for job in ((SMALL, "verify"), (SMALL, "sign"), (NARROW,))]
+    assert found == ["slhdsa-verify", "slhdsa", "slhdsa-all"]
+
+
 def acvp(folder, mode, groups):
-    """A made-up internal projection, as ACVP's own for signing are not among the shared vectors."""
+    """A made-up internal projection."""
     for number, group in enumerate(groups, 1):
         group |= {"tgId": number, "parameterSet": SMALL}
         for index, test in enumerate(group["tests"], 1):
@@ -161,11 +189,12 @@ def test_acvp_files_of_signing_and_verification(tmp_path):
     assert run_kat(path, design="slhdsa-verify").passed == 4
 
 
-def test_nist_records_are_told_from_those_of_sphincs(tmp_path):
+@pytest.mark.parametrize("name", [SMALL, NARROW])
+def test_nist_records_are_told_from_those_of_sphincs(tmp_path, name):
     seed, message, drbg = bytes(range(48)), b"record", Drbg(bytes(range(48)))
     seeds = drbg.draw(48)
     drawn = {name: seeds[16 * at :][:16] for at, name in enumerate(SEEDS)}
-    made = signed(known_sets()[SMALL], **drawn, rnd=drbg.draw(16), msg=message)
+    made = signed(known_sets()[name], **drawn, rnd=drbg.draw(16), msg=message)
 
     def write(sm):
         record = {"seed": seed, "msg": message, "pk": made["pk"], "sk": made["sk"], "sm": sm}
@@ -174,6 +203,9 @@ def test_nist_records_are_told_from_those_of_sphincs(tmp_path):
         (tmp_path / "kat.rsp").write_text(text)
         return tmp_path / "kat.rsp"
 
-    assert run_kat(write(made["sig"] + message), design="slhdsa-verify").passed == 1
+    path = write(made["sig"] + message)
+    assert [case.set for case in load([path], known_sets())[0].cases] == [name]
+    if name == SMALL:
+        assert run_kat(path, design="slhdsa-verify").passed == 1
     with pytest.raises(InputError, match="looks like SPHINCS"):
         run_kat(write(flipped(made["sig"], 0) + message))

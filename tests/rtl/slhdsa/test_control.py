@@ -10,11 +10,15 @@ from rtl import promises
 from rtl.mldsa.test_control import CONTEXTS, LENGTHS
 from rtl.slhdsa.cases import (
     FAST,
+    NARROW,
     SETS,
     SMALL,
+    WIDE,
     any_signing,
     case,
     check_opening,
+    designs_of,
+    early_signing,
     opening,
 )
 
@@ -22,7 +26,7 @@ full = pytest.mark.full
 
 
 def test_the_opening_is_the_librarys():
-    for name in FAST:
+    for name in (*FAST[:3], WIDE):
         good = case(name, "sign")
         assert good.outputs["sig"].startswith(opening(good.job))
 
@@ -36,13 +40,23 @@ SOME = [*zip(itertools.cycle(CONTEXTS), LENGTHS), *((n, 0) for n in CONTEXTS)]
         pytest.param(SMALL, SOME, id="some"),
         pytest.param(SMALL, list(itertools.product(CONTEXTS, LENGTHS)), id="all", marks=full),
         *(pytest.param(name, SOME, id=name, marks=full) for name in FAST[1:]),
+        *(pytest.param(name, SOME[:150:3], id=f"some {name}") for name in (NARROW, WIDE)),
     ],
 )
 def test_every_message_length(cores, random, name, pairs):
     """Verification's one pass over the message has the steps of signing's second."""
     for context, length in pairs:
-        job = any_signing(random, name, ctx=random.randbytes(context), msg=random.randbytes(length))
-        check_opening(cores("slhdsa"), job, f"{context}, {length}")
+        given = {"ctx": random.randbytes(context), "msg": random.randbytes(length)}
+        job = early_signing(random, name, **given)
+        check_opening(cores(designs_of(name)[0]), job, f"{context}, {length}")
+
+
+@full
+@pytest.mark.parametrize("name", FAST[3:])
+def test_every_length_around_the_padding_of_sha2(cores, random, name):
+    for length in LENGTHS:
+        job = early_signing(random, name, "sign:internal", msg=random.randbytes(length))
+        check_opening(cores("slhdsa-all"), job, f"{length}")
 
 
 def test_every_form_opens_rightly(cores, random):
@@ -52,11 +66,18 @@ def test_every_form_opens_rightly(cores, random):
             check_opening(cores("slhdsa"), job, f"{op}, {length}")
 
 
-def test_a_pause_at_each_beat_of_signings_input(cores, random):
-    job = any_signing(random, SMALL, ctx=b"abc", msg=bytes(21))
-    for beat in range(len(cores("slhdsa").encode(job)[1])):
-        for cycles in (1, 2, 60):
-            check_opening(cores("slhdsa"), job, input_bubble=beat, bubble_cycles=cycles)
+def test_every_form_opens_rightly_with_sha2(cores, random):
+    for name, op in itertools.product((NARROW, WIDE), known_sets()[NARROW].operations):
+        if op.startswith("sign"):
+            check_opening(cores("slhdsa-all"), early_signing(random, name, op), op)
+
+
+@pytest.mark.parametrize("name", [SMALL, NARROW, pytest.param(WIDE, marks=full)])
+def test_a_pause_at_each_beat_of_signings_input(cores, random, name):
+    core, job = cores(designs_of(name)[0]), early_signing(random, name, ctx=b"abc", msg=bytes(21))
+    for beat in range(len(core.encode(job)[1])):
+        for cycles in (1, 2, 60, 200):
+            check_opening(core, job, input_bubble=beat, bubble_cycles=cycles)
 
 
 @full
@@ -66,16 +87,32 @@ def test_a_pause_at_each_beat_before_the_signature(cores, random):
         promises.bubble(cores("slhdsa"), case(SMALL, "verify"), "input", beat, pause)
 
 
-def test_signing_on_streams_that_hardly_move(cores):
+@full
+@pytest.mark.parametrize("op", ["keygen", "verify"])
+def test_pauses_and_interruptions_with_sha2(cores, op):
+    """What the conformance suite tries on a design's first set only."""
+    promises.bubbles(cores("slhdsa-all"), case(NARROW, op))
+    promises.interruptions(cores("slhdsa-all"), case(NARROW, op))
+
+
+@pytest.mark.parametrize("name", [SMALL, *(pytest.param(n, marks=full) for n in (NARROW, WIDE))])
+def test_signing_on_streams_that_hardly_move(cores, name):
     """The hash then has to wait for its results to leave."""
-    case(SMALL, "sign").check(cores("slhdsa"), Stimulus.stalling(97))
+    case(name, "sign").check(cores(designs_of(name)[0]), Stimulus.stalling(97))
 
 
-@pytest.mark.parametrize("names", [(SMALL,), pytest.param(FAST, marks=full)], ids=["one", "three"])
-def test_signing_first_and_before_and_after_every_job(cores, random, names):
-    core = cores("slhdsa")
+@pytest.mark.parametrize(
+    ("design", "names"),
+    [
+        pytest.param("slhdsa", [SMALL], id="one"),
+        pytest.param("slhdsa", FAST[:3], id="three", marks=full),
+        pytest.param("slhdsa-all", [SMALL, NARROW, WIDE], id="three hashes", marks=full),
+    ],
+)
+def test_signing_first_and_before_and_after_every_job(cores, random, design, names):
+    core = cores(design)
     for seed, name in enumerate(names, 1):
-        with Simulator("slhdsa", power_up_seed=seed) as fresh:
+        with Simulator(design, power_up_seed=seed) as fresh:
             check_opening(fresh, any_signing(random, name))
         for other in names:
             check_opening(core, any_signing(random, other))
@@ -85,17 +122,20 @@ def test_signing_first_and_before_and_after_every_job(cores, random, names):
                 check_opening(core, any_signing(random, name))
 
 
-def test_a_packet_that_ends_early_or_late(cores, random):
+@pytest.mark.parametrize(
+    "names", [SETS[:6], pytest.param(SETS[6:], marks=full)], ids=["SHAKE", "SHA2"]
+)
+def test_a_packet_that_ends_early_or_late(cores, random, names):
     """No byte of a signature leaves before the packet has ended rightly."""
-    core = cores("slhdsa")
-    jobs = [any_signing(random, name, ctx=b"abc", msg=bytes(21)) for name in SETS]
-    jobs.append(any_signing(random, SMALL, "sign:deterministic-internal", msg=b""))
+    core, small = cores(designs_of(names[0])[0]), names[1]
+    jobs = [any_signing(random, name, ctx=b"abc", msg=bytes(21)) for name in names]
+    jobs.append(any_signing(random, small, "sign:deterministic-internal", msg=b""))
     for job in jobs:
         promises.wrong_lengths(core, job, step=1)
-    command, packet = core.encode(case(SMALL, "verify").job)
+    command, packet = core.encode(case(small, "verify").job)
     beats = list(packet)
     for at in range(30):
         promises.refuses(
             core, command, [*beats[:at], beats[at]._replace(last=True)], Status.INPUT_SHORT
         )
-    case(SMALL, "verify").check(core, about="after the faults")
+    case(small, "verify").check(core, about="after the faults")

@@ -1,6 +1,5 @@
 """SLH-DSA in software, for inputs and expected values. They come from the package slh-dsa."""
 
-import hashlib
 from functools import lru_cache
 from unittest.mock import patch
 
@@ -11,7 +10,7 @@ from ...model import Job
 
 
 def _parameters(set_name: str) -> parameters.Parameter:
-    found: parameters.Parameter = getattr(parameters, f"shake_{set_name[-4:]}")
+    found: parameters.Parameter = getattr(parameters, "_".join(set_name.lower().split("-")[2:]))
     return found
 
 
@@ -48,8 +47,8 @@ def made(job: Job, sig: bytes) -> bool:
     """Whether the signature starts with the R of this signing job."""
     sk = job.inputs["sk"]
     n = len(sk) // 4
-    hashed = sk[n : 2 * n] + job.inputs.get("rnd", sk[2 * n : 3 * n]) + internal_message(job)
-    return sig.startswith(hashlib.shake_256(hashed).digest(n))
+    opt_rand, message = job.inputs.get("rnd", sk[2 * n : 3 * n]), internal_message(job)
+    return sig.startswith(_parameters(job.set).PRFmsg(sk[n : 2 * n], opt_rand, message))
 
 
 @lru_cache(maxsize=64)

@@ -31,7 +31,6 @@ SEEDS = ("sk_seed", "sk_prf", "pk_seed")
 
 _BENCH_MESSAGE = 32
 _BENCH_RUNS = 3  # one signature is millions of cycles, and only verification's count varies
-_NO_SHA2 = "the cores have the SHAKE sets of SLH-DSA, and not the SHA-2 sets"
 
 
 def signed(chosen: ParameterSet, op: str = "sign", **given: bytes) -> dict[str, bytes]:
@@ -94,8 +93,8 @@ def _twins(chosen: ParameterSet, random: Random, count: int) -> Iterator[Twins]:
 
 
 def known_answers(chosen: ParameterSet, limit: int | None) -> VectorFile:
-    """No digest is published, so the library gives the answers. A signature of an `s` set takes a
-    minute or two to simulate, and is left to `bench`; the smallest `f` set runs every form."""
+    """No digest is published, so the library gives the answers. A signature of an `s` set takes
+    minutes to simulate, and is left to `bench`; the smallest `f` sets run every form."""
     random, fast = Random(chosen.name), chosen.name.endswith("f")
     forms = _signing_forms(chosen)[: None if fast and chosen.symbols["n"] == 16 else 1][:limit]
     cases = []
@@ -147,8 +146,8 @@ def _draws(chosen: ParameterSet, seed: bytes) -> dict[str, bytes]:
 
 
 def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
-    """sk starts with the three seeds. SPHINCS+ and the SHA-2 sets have the same sizes, but neither
-    has the R of a pure signature, and their signatures are not valid here."""
+    """sk starts with the three seeds. Both families and SPHINCS+ have the same sizes, but only
+    the right set gives the R of a pure signature or finds the signature valid."""
     foreign = False
     for record, chosen in product(records, SETS):
         with suppress(InputError):
@@ -161,7 +160,7 @@ def _recognise(comments: str, records: Sequence[Fields]) -> ParameterSet | None:
                     return chosen
                 foreign = True
     if foreign:
-        raise Unsupported(f"it looks like SPHINCS+, or has SHA-2; {_NO_SHA2}")
+        raise Unsupported("it looks like SPHINCS+, whose signatures are not those of FIPS 205")
     return None
 
 
@@ -176,22 +175,18 @@ _SIGNER: signer.Signer = signer.Signer(
 
 def _oids(first: int, family: str) -> dict[str, str]:
     """A family's six sets have their OIDs in a row."""
-    names = (f"{family}-{chosen.name[-4:]}" for chosen in SETS)
+    names = (f"{family}-{chosen.name[-4:]}" for chosen in SETS[:6])
     return {name: f"{NIST_ALGORITHMS}.3.{arc}" for arc, name in enumerate(names, first)}
 
 
 _KEYS = KeyFormat(
-    "SLH-DSA-SHAKE",
-    _oids(26, "SLH-DSA-SHAKE"),
+    "SLH-DSA",
+    _oids(26, "SLH-DSA-SHAKE") | _oids(20, "SLH-DSA-SHA2"),
     None,
     reference.public_key,
     {
-        oid: f"it is a key of {name}; {reason}"
-        for first, family, reason in (
-            (20, "SLH-DSA-SHA2", _NO_SHA2),
-            (35, "HashSLH-DSA-SHA2", _NO_SHA2),
-            (41, "HashSLH-DSA-SHAKE", signer.NO_PREHASH),
-        )
+        oid: f"it is a key of {name}; {signer.NO_PREHASH}"
+        for first, family in ((35, "HashSLH-DSA-SHA2"), (41, "HashSLH-DSA-SHAKE"))
         for name, oid in _oids(first, family).items()
     },
 )
@@ -212,5 +207,4 @@ SUITE = Suite(
         "when each value of a signature leaves, which follows from the signature itself; signing "
         "is therefore compared by its cycles alone, with no stalls"
     ],
-    left_out={chosen.name.replace("SHAKE", "SHA2"): _NO_SHA2 for chosen in SETS},
 )
