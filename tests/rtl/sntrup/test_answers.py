@@ -1,5 +1,6 @@
 """sntrup761 on inputs that random ones never are, its vector files, and its cycles."""
 
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -9,7 +10,7 @@ from pqsilicon import InputError, load_design, run_bench, run_kat
 from pqsilicon.host import Device
 from pqsilicon.model import Job
 from pqsilicon.tools import verilator
-from pqsilicon.tools.rtl import Rtl
+from pqsilicon.tools.rtl import Rtl, Source
 from rtl.sntrup.cases import FORCED, ONE, P, agrees, answer, exchange, words, words_for_short
 from rtl.sntrup.cases import words_for_small as small
 from rtl.test_blocks import BENCHES
@@ -58,7 +59,8 @@ def test_the_reduction_and_the_division_on_every_input():
     rtl = Rtl.read(
         top, [*sorted(ROOT.glob("rtl/*/*.sv")), Path(__file__).with_name(f"{top}.sv")], {}
     )
-    verilator.lint(rtl.used())
+    waivers = Source.read(ROOT / "formal" / "waivers.vlt")
+    verilator.lint(replace(rtl, sources=(waivers, *rtl.used().sources)))
     program = verilator.build(rtl.used(), {"clock.cpp": (BENCHES / "clock.cpp").read_text()})
     reduced, levels = map(int, verilator.run(program).split()[1:3])
     assert reduced >= 2**27 and levels == 22
