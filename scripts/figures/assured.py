@@ -47,9 +47,8 @@ def faults() -> str:
             f"{check['trials']:,} {check['name'].removesuffix(' flips')}",
             *(whole(check["effects"][name]) for name in columns.values()),
         ]
-        for campaign in (*listed("audit"), *listed("faults"))
+        for campaign in listed("faults")
         for check in campaign.read()["checks"]
-        if check["part"] == "faults"
     )
     return table(["Design", "Flips", *columns], rows)
 
