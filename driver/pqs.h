@@ -29,6 +29,7 @@ enum {
   PQS_SELF_TEST_FAILED = 0x000D,
   PQS_FAULT = 0x000E,
   PQS_PORT_ABSENT = 0x000F,
+  PQS_UNSEEDED = 0x0010,
   PQS_READ_ERROR = 0x0070,
   PQS_WRITE_ERROR = 0x0071,
   PQS_BAD_DESCRIPTOR = 0x0072,
@@ -152,8 +153,15 @@ typedef struct {
 /* Checks the hardware's identity, and wipes it and all of the platform's memory, where a run that
  * was cut short may have left a key. `slots`, a power of two up to 32,768, is the largest batch;
  * each takes 1 KB of that memory, and the rest is for copies and randomness. Hardware with key
- * slots is wiped only if a job from before does not end. */
+ * slots is wiped only if a job from before does not end. It also seeds the masks of a masked core,
+ * if the platform has randomness. */
 int pqs_open(pqs_device *device, const pqs_platform *platform, uint32_t slots);
+
+#define PQS_MASK_SEED_BYTES 32
+
+/* Adds to the seed of each masked core; with NULL, the driver draws the bytes. After a reset, a core
+ * with nothing on its mask port answers PQS_UNSEEDED until then. */
+int pqs_seed_masks(pqs_device *device, const uint8_t seed[PQS_MASK_SEED_BYTES]);
 
 /* Ends any batch in flight, and wipes the cores, their key slots and the driver's memory. */
 int pqs_zeroize(pqs_device *device);

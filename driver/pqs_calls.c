@@ -232,6 +232,7 @@ const char *pqs_describe(int code) {
     case PQS_SELF_TEST_FAILED: return "a self-test failed, and the core needs a reset";
     case PQS_FAULT: return "the core found a fault, and needs a reset";
     case PQS_PORT_ABSENT: return "that channel of the private port is not connected";
+    case PQS_UNSEEDED: return "the core's masks have had no seed since its reset";
     case PQS_READ_ERROR: return "the bus refused a read";
     case PQS_WRITE_ERROR: return "the bus refused a write";
     case PQS_BAD_DESCRIPTOR:

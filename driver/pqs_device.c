@@ -154,7 +154,7 @@ int pqs_start(pqs_device *device, const pqs_platform *platform, uint32_t slots, 
   for (operation = pqs_catalog; operation->set; operation++) {
     const uint32_t able = pqs_able(device, operation);
     known |= able;
-    if (operation->kind != PQS_ORDINARY) with_slots |= able;
+    if (operation->kind == PQS_ON_A_SLOT) with_slots |= able;
   }
   device->keeps_keys = with_slots == ones(device->elements);
   if (!known) return PQS_ERROR_UNSUPPORTED;
@@ -173,7 +173,22 @@ int pqs_start(pqs_device *device, const pqs_platform *platform, uint32_t slots, 
   rewind_ring(device);
   put(device, PQS_REG_IER, 1u << PQS_REG_IER_DONE_LSB);
   put(device, PQS_REG_GIE, 1u << PQS_REG_GIE_ENABLE_LSB);
-  return PQS_OK;
+  result = pqs_seed_masks(device, NULL);
+  return result == PQS_ERROR_UNSUPPORTED || result == PQS_ERROR_RANDOM ? PQS_OK : result;
+}
+
+int pqs_seed_masks(pqs_device *device, const uint8_t seed[PQS_MASK_SEED_BYTES]) {
+  pqs_job job;
+  int result = pqs_prepare(device, &job, "", "seed-masks");
+  uint32_t left = job.elements;
+  job.inputs[0].data = seed;
+  job.inputs[0].size = PQS_MASK_SEED_BYTES;
+  for (; left && result == PQS_OK; left &= left - 1) {
+    job.elements = left & (0 - left);
+    result = pqs_submit(device, &job, 1);
+    if (result == PQS_OK) result = pqs_wait(device);
+  }
+  return result;
 }
 
 int pqs_zeroize(pqs_device *device) {

@@ -24,7 +24,8 @@ typedef struct {
 
 typedef struct pqs_plan pqs_plan;
 
-enum { PQS_ORDINARY, PQS_ON_A_SLOT, PQS_SELF_TEST }; /* the last two come with key slots */
+/* The second and third come with key slots. The last is in the set with no name. */
+enum { PQS_ORDINARY, PQS_ON_A_SLOT, PQS_SELF_TEST, PQS_SEEDING };
 
 struct pqs_operation {
   const char *set, *name;

@@ -196,7 +196,8 @@ static int expose(pqs_device *device, pqs_plan *plan, unsigned field, const void
 /* A command that does not fit its segments would end in a wipe, which empties the key slots. */
 static int check_keyed(const pqs_device *device, const pqs_job *job) {
   const uint8_t kind = job->operation->kind;
-  if (kind == PQS_ORDINARY && !job->key_slot && !job->key_flags) return PQS_OK;
+  const int keyless = kind == PQS_ORDINARY || kind == PQS_SEEDING;
+  if (keyless && !job->key_slot && !job->key_flags) return PQS_OK;
   if (!device->keeps_keys) return PQS_ERROR_UNSUPPORTED;
   if (job->key_slot > 0xFF || job->key_flags & ~(uint32_t)KEY_FLAGS) return PQS_ERROR_ARGUMENT;
   return (job->key_slot != 0) == (kind == PQS_ON_A_SLOT) ? PQS_OK : PQS_ERROR_ARGUMENT;

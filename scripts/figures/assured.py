@@ -1,6 +1,7 @@
 """The tables of docs/assurance.md."""
 
 from collections import Counter
+from typing import Any
 
 from evidence import proofs as proving
 from evidence import records
@@ -51,6 +52,23 @@ def faults() -> str:
         for check in campaign.read()["checks"]
     )
     return table(["Design", "Flips", *columns], rows)
+
+
+def leakage(design: str) -> str:
+    def row(run: Any) -> Row:
+        case = "" if run["case"] == "good" else f", {run['case']}"
+        return [
+            run["set"],
+            f"`{run['operation']}`{case}",
+            "on" if run["masks"] else "**off**",
+            *map(whole, (run["cycles"], run["nets_tested"], run["leaking_nets"])),
+            whole(run["power"]["leaking_samples"]),
+            "leaks" if run["leaks"] else "none",
+        ]
+
+    header = ["Set", "Job", "Masks", "Cycles", "Nets", "Nets that leak", "Cycles whose power leaks"]
+    runs = (each.read() for each in listed("leakage", design) if each.path.exists())
+    return table([*header, "Findings"], map(row, runs))
 
 
 def strength() -> str:

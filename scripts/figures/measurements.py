@@ -16,7 +16,7 @@ from typing import Any
 from evidence import records
 from evidence.kinds import KINDS
 from evidence.sources import ROOT
-from pqsilicon import hls, load_design, load_process
+from pqsilicon import CoreFault, hls, load_design, load_process
 from pqsilicon.cpu.boot import facts
 from pqsilicon.design import built_in
 from pqsilicon.flows.asic import OPEN_PROCESSES
@@ -24,6 +24,7 @@ from pqsilicon.hls import catalogue
 from pqsilicon.hls.folder import PROFILE
 from pqsilicon.host.top import on_bus
 from pqsilicon.io.files import write_text
+from pqsilicon.leakage.declaration import Declaration
 from pqsilicon.run.remember import recipe_for
 from pqsilicon.study.compiled import Compilation
 from pqsilicon.study.sweep.plan import read_study
@@ -43,7 +44,7 @@ _OPTIONS.add_argument("--target", default="xc7")
 _OPTIONS.add_argument("--variant", default="baseline")
 _OPTIONS.add_argument("--keccak", default="source")
 _OPTIONS.add_argument("--only", action="append")
-for _option in ("--set", "--runs", "--soak", "--op"):
+for _option in ("--set", "--runs", "--soak", "--op", "--case", "--masks"):
     _OPTIONS.add_argument(_option)
 
 
@@ -127,6 +128,33 @@ class Faults(Command):
                 raise
             printed = failed.stdout
         self.keep(key, json.loads(printed))
+
+
+class Leakage(Command):
+    """A run with the masks off is a control, which has to fail, and any other has to pass."""
+
+    @property
+    def name(self) -> str:
+        asked = self.asked
+        words = [super().name, asked.op.replace(":", "-"), asked.case, asked.masks]
+        return "-".join(filter(None, words))
+
+    def key(self) -> str:
+        declared = Declaration.of(load_design(self.asked.design)).table
+        return fingerprint([super().key(), declared.model_dump()])
+
+    def run(self) -> None:
+        key, control = self.key(), self.asked.masks == "off"
+        try:
+            printed = _run("pqsilicon", [*self.arguments(), "--json"])
+        except subprocess.CalledProcessError as failed:
+            if failed.returncode != 1 or not control:
+                raise
+            printed = failed.stdout
+        result = json.loads(printed)
+        if control and not result["leaks"]:
+            raise CoreFault("the control passed")
+        self.keep(key, {**result, "findings": result["findings"][:3]})
 
 
 class Boot(Command):
@@ -282,12 +310,14 @@ def command(line: str) -> Command:
     if line.endswith("--only faults"):
         return Faults(line)
     kinds: dict[str, type[Command]] = {"sweep": Study, "boot": Boot, "hls": Profile}
-    return kinds.get(kind, Command)(line)
+    return {**kinds, "leakage": Leakage}.get(kind, Command)(line)
 
 
 def measurements() -> list[Measurement]:
     """The figures first, then what stands behind them."""
-    order = ("synth", "bench", "hls", "study", "cpu", "boot", "offload", "audit", "faults", "soak")
+    order: tuple[str, ...]
+    order = ("synth", "bench", "hls", "study", "cpu", "boot", "offload", "audit", "faults")
+    order += ("leakage", "soak")
     listed = sorted(commands(), key=lambda each: order.index(each.name.partition("-")[0]))
     return [*listed, *map(Evidence, KINDS)]
 

@@ -220,6 +220,7 @@ TABLES: dict[str, Callable[..., str]] = {
     "proofs": assured.proofs,
     "audits": assured.audits,
     "faults": assured.faults,
+    "leakage": assured.leakage,
     "operations": operations,
     "memory": memory,
     "strength": assured.strength,

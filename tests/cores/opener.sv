@@ -25,9 +25,11 @@ module opener
     output logic         status_valid_o,
     input  logic         status_ready_i,
     output logic [15:0]  status_code_o,
+    input  logic         split_output_i,
+    input  logic         mask_present_i,
     input  logic         mask_valid_i,
     output logic         mask_ready_o,
-    input  logic [31:0]  mask_data_i
+    input  logic [63:0]  mask_data_i
 );
 
   localparam int unsigned Q = 3329;
@@ -35,6 +37,7 @@ module opener
 
   /* verilator lint_off UNUSEDSIGNAL */
   to_kernel_t to_kernel;
+  pqs_mask_pkg::to_share_t to_share;
   logic [1:0][3:0][15:0] key, held;
   /* verilator lint_on UNUSEDSIGNAL */
   from_kernel_t from_kernel;
@@ -46,7 +49,6 @@ module opener
     logic [31:0] select;
   } masks;
 
-  logic [63:0] in_share;
   logic [6:0] step_q;
   logic [11:0] c_q, uniform;
   logic [12:0] sum;
@@ -56,14 +58,14 @@ module opener
   logic moves;
 
   pqs_mask_platform #(
-      .WIPE_DEPTH(128),
-      .MASK_BITS ($bits(masks))
+      .MASK_BITS($bits(masks)),
+      .SPONGE   (1'b0)
   ) u_platform (
       .*,
       .to_kernel_o  (to_kernel),
       .from_kernel_i(from_kernel),
-      .in_share_o   (in_share),
-      .out_share_i  (64'(result[1])),
+      .to_share_o   (to_share),
+      .from_share_i ('{out_data: 64'(result[1]), default: '0}),
       .masks_o      (masks)
   );
 
@@ -100,7 +102,7 @@ module opener
         .wipe_i (to_kernel.wipe),
         .we_i   (to_kernel.run && step_q == 0),
         .waddr_i(5'd7),
-        .wdata_i(s == 0 ? to_kernel.in_data : in_share),
+        .wdata_i(s == 0 ? to_kernel.in_data : to_share.in_data),
         .re_i   (step_q == 2),
         .raddr_i(5'd7),
         .rdata_o(key[s])

@@ -28,6 +28,7 @@ SABER = ["LightSaber", "Saber", "FireSaber"]
         "mlkem-compact",
         "mlkem-fast",
         *(pytest.param(name, marks=pytest.mark.full) for name in ("mlkem-wide", "mlkem-tiny")),
+        pytest.param("mlkem-masked", marks=pytest.mark.full),
     ],
 )
 def design(request):

@@ -11,7 +11,7 @@ from rtl.kem import kinds, run_good
 
 full = pytest.mark.full
 WIPE_CYCLES = {"mlkem-compact": 514, "mlkem-fast": 514, "mlkem-wide": 514, "mlkem-tiny": 1026}
-WIPE_CYCLES |= {"saber-compact": 2050, "saber-fast": 514}
+WIPE_CYCLES |= {"mlkem-masked": 514, "saber-compact": 2050, "saber-fast": 514}
 
 
 @pytest.mark.parametrize("name", WIPE_CYCLES)
@@ -32,6 +32,7 @@ OTHER_POINTS = [
         for lanes, rounds, buffers in itertools.product((1, 2, 4, 8, 16), (1, 2), (0, 1))
     ),
     *(point("mlkem-tiny", full, LANES=lanes) for lanes in (2, 4, 8)),
+    point("mlkem-masked", full, KECCAK_FOLDED=1),
     *(
         point("saber-compact", full, MULTIPLIERS=count, UNITS=units, DATAPATH=width)
         for count, units, width in itertools.product((1, 2, 3, 4), (64, 128, 256), (64, 256))

@@ -1,22 +1,22 @@
-"""The masked blocks: their proofs, their results, the mask generator, and Keccak on two shares."""
+"""The masked blocks: their proofs, their results, the mask generator, and the masked sponge."""
 
 import hashlib
 import itertools
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from evidence.sources import edited
-from pqsilicon import InputError, leakage, load_design, run_kat, run_leakage
+from pqsilicon import InputError, leakage, load_design
 from pqsilicon.leakage.declaration import Gadget, shipped
 from pqsilicon.leakage.proof import prove
-from pqsilicon.sim import Job, Simulator, Status, Stimulus
 from pqsilicon.tools import verilator
 from pqsilicon.tools.rtl import Rtl
 from support import CORES, ROOT
 
 BENCHES = Path(__file__).parent / "benches"
-KECCAK = ROOT / "examples" / "masked-keccak" / "keccak-masked.toml"
+OPENER = CORES / "opener.toml"
 FILES = sorted(ROOT.glob("rtl/**/*.sv"))
 BLOCKS = Rtl.read("pqs_mask_and", sorted(ROOT.glob("rtl/prim/mask/*.sv")))
 full = pytest.mark.full
@@ -87,9 +87,9 @@ def test_a_gadget_that_cannot_be_enumerated_is_refused():
 
 
 def trivium(key, iv):
-    """The key stream, by the three recurrences. Bit 0 of each argument is its K1 or IV1."""
-    a = [key >> n & 1 for n in reversed(range(93))]
-    b = [iv >> n & 1 for n in reversed(range(84))]
+    """The key stream, by the three recurrences. Bit 79 of each argument is its K1 or IV1."""
+    a = [key << 13 >> n & 1 for n in range(93)]
+    b = [iv << 4 >> n & 1 for n in range(84)]
     c = [1, 1, 1] + [0] * 108
     while True:
         x, y, z = a[-66] ^ a[-93], b[-69] ^ b[-84], c[-66] ^ c[-111]
@@ -106,7 +106,7 @@ def number(bits, start, count):
 
 def test_the_model_is_trivium():
     """The first bytes of eSTREAM's first vector, whose key has K73 alone."""
-    assert number(trivium(1 << 72, 0), 1152, 64).to_bytes(8, "little").hex() == "38eb86ff730d7a9c"
+    assert number(trivium(1 << 7, 0), 1152, 64).to_bytes(8, "little").hex() == "38eb86ff730d7a9c"
 
 
 def bench(rtl):
@@ -114,50 +114,48 @@ def bench(rtl):
     return [row.split() for row in verilator.run(program).splitlines()]
 
 
-@full
-def test_the_blocks_compute_and_the_generator_gives_triviums_stream():
+@pytest.fixture(scope="module")
+def rows():
     rtl = Rtl.read("tb_mask", [*FILES, BENCHES / "tb_mask.sv"]).used()
     verilator.lint(rtl)
-    rows, steps, wanted = bench(rtl), 151, []
+    return bench(rtl)
+
+
+@full
+def test_the_blocks_compute(rows):
     assert ["checked", "200000", "0", "3328"] in rows
-    for first, cycle in itertools.product((1, 11), range(8, 12)):
-        halves = []
-        for start in (first, first + 5):
-            seed = sum(0x9E3779B9 * (start + n) % 2**32 << 32 * n for n in range(5))
-            halves.append(number(trivium(seed % 2**80, seed >> 80), cycle * steps, steps))
-        wanted.append((halves[0] | halves[1] << steps) % 2**301)
+
+
+@full
+def test_the_generator_gives_triviums_stream_and_takes_its_next_seed_from_it(rows):
+    seed, steps, wanted = 0, 151, []
+
+    def cycle(n):
+        streams = (trivium(seed % 2**80, seed >> 80 ^ copy) for copy in (0, 1))
+        return sum(number(bits, n * steps, steps) << steps * at for at, bits in enumerate(streams))
+
+    for added in ((2, 3, 5, 8), (), (200,)):
+        for n in added:
+            seed = seed >> 64 | ((seed ^ 0x9E3779B97F4A7C15 * n) % 2**64) << 96
+        wanted.append(cycle(9) % 2**301)
+        seed = cycle(8) % 2**160
     assert [int(row[1]) for row in rows if row[0] == "masks"] == wanted
 
 
-@pytest.mark.parametrize("manifest", [KECCAK, CORES / "opener.toml", CORES / "split.toml"])
-def test_the_masked_designs_are_lint_clean(manifest):
+@full
+def test_the_fractions_of_any_two_shares_add_up_to_compress(rows):
+    scaled = dict(map(int, row[1:]) for row in rows if row[0] == "fraction")
+    shares, fractions = np.arange(4096), np.array([scaled[n] for n in range(4096)])
+    value, total = np.add.outer(shares, shares) % 3329, np.add.outer(fractions, fractions)
+    for d in (1, 4, 5, 10, 11):
+        wanted = ((value << d + 1) + 3329) // 6658 % 2**d
+        assert ((total + 2 ** (23 - d)) % 2**24 >> 24 - d == wanted).all()
+    assert ((total + 2**12 + 2) % 2**24 >> 13 != wanted).any()
+
+
+@pytest.mark.parametrize("manifest", [OPENER, CORES / "split.toml"])
+def test_the_masked_test_cores_are_lint_clean(manifest):
     verilator.lint(load_design(manifest).rtl)
-
-
-@full
-def test_masked_keccak_gives_the_known_answers():
-    report = run_kat(design=KECCAK, stall=30)
-    assert report.passed > 1000 and not report.failed
-
-
-@full
-def test_masked_keccak_waits_for_its_seed_and_its_cycles_ignore_the_masks():
-    job, seen = Job("SHAKE256", "hash", {"msg": bytes(range(200))}, {"digest": 200}), set()
-    for seed in range(4):
-        with Simulator(KECCAK, power_up_seed=seed) as core:
-            # The wipe, ten words of seed, six cycles of warming up, and the first masks.
-            assert core.wait_ready() == core.zeroize() == 4 + 10 + 6 + 1
-            assert core.run(job, Stimulus(zeroize_at=90 * seed)).status == Status.ZEROIZED
-            outcome = core.run(job)
-            seen.add((outcome.outputs["digest"], outcome.cycles, outcome.trace.timing))
-    assert [digest for digest, *_ in seen] == [hashlib.shake_256(job.inputs["msg"]).digest(200)]
-
-
-@full
-def test_masked_keccak_leaks_only_with_the_masks_off():
-    assert run_leakage(KECCAK, "SHAKE256").findings == []
-    assert run_leakage(KECCAK, "SHA3-512", seed=1, stall=30, zeroize_at=200).findings == []
-    assert run_leakage(KECCAK, "SHAKE256", masks=False).leaking_nets > 10_000
 
 
 @full

@@ -27,6 +27,12 @@ from rtl.kem import (
 full = pytest.mark.full
 
 
+@pytest.fixture(autouse=True)
+def _has_the_set(request, design):
+    if (name := request.node.callspec.params.get("name")) and name not in design.sets:
+        pytest.skip(f"{design.name} has no {name}")
+
+
 @pytest.mark.parametrize("name", [FIPS[0], *(pytest.param(n, marks=full) for n in FIPS[1:])])
 def test_the_modulus_check_at_every_position(core, name):
     ek = fields(name)["ek"]
@@ -161,7 +167,8 @@ def test_matrices_that_need_more_than_three_blocks(core, unlucky):
         keys = assert_agrees(core, Job(FIPS[0], "keygen", {"d": d, "z": d}), stimulus).outputs
         sent = assert_agrees(core, job(FIPS[0], "encaps", ek=keys["ek"]), stimulus).outputs
         assert_agrees(core, job(FIPS[0], "decaps:seed", d=d, c=sent["c"]), stimulus)
-        assert_agrees(core, job(ROUND3[0], "encaps", ek=keys["ek"]), stimulus)
+        if ROUND3[0] in core.design.sets:
+            assert_agrees(core, job(ROUND3[0], "encaps", ek=keys["ek"]), stimulus)
 
 
 def seeds_short_at_each_entry(name):

@@ -101,6 +101,15 @@ impl Device {
         check(unsafe { ffi::pqs_self_test(self.0) })
     }
 
+    /// Adds to the seed of each masked core, which opening the device has given a first one.
+    ///
+    /// # Errors
+    /// Also [`Error::Unsupported`], if no core is masked.
+    pub fn seed_masks(&mut self, seed: &[u8; 32]) -> Result<(), Error> {
+        // SAFETY: the device is open, and the driver reads 32 bytes.
+        check(unsafe { ffi::pqs_seed_masks(self.0, seed.as_ptr()) })
+    }
+
     /// The driver's handle, if the set's fields have these sizes. The calls rely on that.
     pub(crate) fn sized(
         &mut self,

@@ -128,4 +128,5 @@ extern "C" {
     pub fn pqs_key_lock(device: *mut Device, slot: u32) -> c_int;
     pub fn pqs_key_erase(device: *mut Device, slot: u32) -> c_int;
     pub fn pqs_self_test(device: *mut Device) -> c_int;
+    pub fn pqs_seed_masks(device: *mut Device, seed: *const u8) -> c_int;
 }

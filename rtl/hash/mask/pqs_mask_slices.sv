@@ -81,6 +81,7 @@ module pqs_mask_slices
       // What step 0 shifts in is of no use, and has left at the top by the end of the pass.
       for (genvar b = 0; b < 8; b++) begin : g_bit
         localparam int Lag = (b + Rho) / 8 % 8;
+        localparam logic [7:0] Late = 8'hFF << Lag;
         logic [7:0] bits_q;
         logic [8:0] chain;
         logic early;
@@ -92,7 +93,7 @@ module pqs_mask_slices
 
         always_ff @(posedge clk_i) begin
           if (clear_i) bits_q <= '0;
-          else if (run_i) for (int n = 0; n < 8; n++) if (n < Lag || !early) bits_q[n] <= chain[n];
+          else if (run_i) bits_q <= early ? (bits_q & Late) | (chain[7:0] & ~Late) : chain[7:0];
         end
       end
     end

@@ -1,13 +1,14 @@
-// pqs_platform for a kernel with two shares: the second share of both streams, and the masks.
-//
-// to_kernel_o and from_kernel_i carry share 0, and there is no sponge behind them. The mask port takes
-// a seed after every wipe, and no command is taken until it has. The masks keep coming until a wipe's
-// last cycle, so WIPE_DEPTH must also outlast the kernel's longest pipeline of gadgets.
+// pqs_platform for a kernel with two shares: it adds the second share of both streams, the masks, and
+// the masked sponge. The kernel's gadgets must be empty of secrets 64 cycles after its job has ended.
 module pqs_mask_platform
   import pqs_kernel_pkg::*;
+  import pqs_mask_pkg::*;
 #(
-    parameter int unsigned WIPE_DEPTH = 2,
-    parameter int unsigned MASK_BITS  = 64
+    parameter int unsigned WIPE_DEPTH = 256,  // at least that, so that a wipe renews all masks
+    parameter int unsigned MASK_BITS = 64,
+    parameter bit SPONGE = 1'b1,  // these are pqs_platform's
+    parameter int unsigned ABSORB_LANES = pqs_keccak_pkg::MaxRate,
+    parameter bit FOLDED = 1'b0
 ) (
     input  logic                 clk_i,
     input  logic                 rst_ni,
@@ -30,46 +31,92 @@ module pqs_mask_platform
     output logic                 status_valid_o,
     input  logic                 status_ready_i,
     output logic [15:0]          status_code_o,
+    input  logic                 split_output_i,
+    input  logic                 mask_present_i,
     input  logic                 mask_valid_i,
     output logic                 mask_ready_o,
-    input  logic [31:0]          mask_data_i,
+    input  logic [63:0]          mask_data_i,
     output to_kernel_t           to_kernel_o,
     input  from_kernel_t         from_kernel_i,
-    output logic [63:0]          in_share_o,   // beside to_kernel_o.in_data
-    input  logic [63:0]          out_share_i,  // beside from_kernel_i.out_data
+    output to_share_t            to_share_o,
+    input  from_share_t          from_share_i,
     output logic [MASK_BITS-1:0] masks_o
 );
 
-  logic idle, seeded, wants_seed, out_load;
+  localparam int unsigned Bits = MASK_BITS + (SPONGE ? 400 : 0);
 
-  assign cmd_ready_o  = idle && seeded;
-  assign mask_ready_o = wants_seed && !to_kernel_o.wipe.active;
-  assign out_load     = from_kernel_i.out_valid && to_kernel_o.run;
+  to_kernel_t from_shell, seeded;
+  from_kernel_t to_shell, hashed;
+  pqs_hash_pkg::hash_request_t public_request;
+  pqs_hash_pkg::hash_response_t response;
+  logic [Bits-1:0] masks;
+  logic [63:0] sent;
+  logic idle, masks_ready;
+
+  assign cmd_ready_o = idle && masks_ready;
+  assign masks_o     = masks[MASK_BITS-1:0];
+
+  always_comb begin
+    to_kernel_o      = seeded;
+    to_kernel_o.hash = response;
+  end
+
+  always_comb begin
+    hashed      = from_kernel_i;
+    hashed.hash = public_request;
+  end
 
   pqs_platform #(
-      .WIPE_DEPTH(WIPE_DEPTH),
-      .SPONGE    (1'b0)
-  ) u_plain (.*, .cmd_valid_i(cmd_valid_i && seeded), .cmd_ready_o(idle));
-
-  pqs_mask_generator #(MASK_BITS) u_generator (
-      .clk_i,
-      .clear_i     (to_kernel_o.wipe.read),
-      .seed_valid_i(mask_valid_i && mask_ready_o),
-      .seed_ready_o(wants_seed),
-      .seed_i      (mask_data_i),
-      .seeded_o    (seeded),
-      .masks_o
+      .WIPE_DEPTH  (WIPE_DEPTH),
+      .SPONGE      (SPONGE),
+      .ABSORB_LANES(ABSORB_LANES),
+      .FOLDED      (FOLDED)
+  ) u_public (
+      .*,
+      .cmd_valid_i  (cmd_valid_i && masks_ready),
+      .cmd_ready_o  (idle),
+      .m_axis_tdata (sent),
+      .to_kernel_o  (from_shell),
+      .from_kernel_i(to_shell)
   );
 
-  // These follow the registers of share 0 in pqs_job_shell.
-  always_ff @(posedge clk_i) begin
-    if (to_kernel_o.wipe.active) in_share_o <= '0;
-    else if (s_axis_tvalid && s_axis_tready) in_share_o <= s_axis_tshare;
-    for (int i = 0; i < 8; i++) begin
-      if (to_kernel_o.wipe.starts) m_axis_tshare[8*i+:8] <= '0;
-      else if (to_kernel_o.out_ready)
-        m_axis_tshare[8*i+:8] <= out_load && from_kernel_i.out_keep[i] ? out_share_i[8*i+:8] : '0;
-    end
+  pqs_mask_streams u_streams (
+      .*,
+      .wipe_i     (from_shell.wipe),
+      .in_share_o (to_share_o.in_data),
+      .out_ready_i(from_shell.out_ready),
+      .out_bytes_i(to_shell.out_valid && from_shell.run ? to_shell.out_keep : '0),
+      .out_share_i(from_share_i.out_data),
+      .sent_i     (sent)
+  );
+
+  pqs_mask_source #(Bits) u_source (
+      .*,
+      .platform_i(from_shell),
+      .platform_o(to_shell),
+      .kernel_o  (seeded),
+      .kernel_i  (hashed),
+      .ready_o   (masks_ready),
+      .masks_o   (masks)
+  );
+
+  if (SPONGE) begin : g_hash
+    pqs_mask_hash u_hash (
+        .clk_i,
+        .clear_i   (!from_shell.run),
+        .random_i  (masks[Bits-1-:400]),
+        .secret_i  (from_share_i.hash_secret),
+        .request_i (from_kernel_i.hash),
+        .share_i   (from_share_i.hash_data),
+        .response_o(response),
+        .share_o   (to_share_o.hash_data),
+        .public_o  (public_request),
+        .public_i  (from_shell.hash)
+    );
+  end else begin : g_no_hash
+    logic unused;
+    assign unused = ^{from_share_i.hash_secret, from_share_i.hash_data};
+    assign {public_request, response, to_share_o.hash_data} = '0;
   end
 
 endmodule

@@ -4,7 +4,8 @@
 // Like every block in this folder, it takes new operands in each cycle and never stalls, and
 // random_i must be fresh in each cycle and come straight from registers. The latency is one cycle.
 // z_o must pass a register before it comes back to the same instance. docs/masking.md has the rules.
-(* dont_touch = "yes" *)
+(* dont_touch = "yes", syn_hier = "hard", syn_preserve = 1,
+   altera_attribute = "-name ADV_NETLIST_OPT_ALLOWED NEVER_ALLOW; -name DONT_MERGE_REGISTER ON" *)
 module pqs_mask_and #(
     parameter int unsigned WIDTH = 1
 ) (

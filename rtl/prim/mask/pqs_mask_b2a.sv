@@ -3,7 +3,8 @@
 //
 // The value must be below Q in every cycle, even when the result is not wanted: a larger one leaks.
 // uniform_i comes from pqs_mask_uniform.
-(* dont_touch = "yes" *)
+(* dont_touch = "yes", syn_hier = "hard", syn_preserve = 1,
+   altera_attribute = "-name ADV_NETLIST_OPT_ALLOWED NEVER_ALLOW; -name DONT_MERGE_REGISTER ON" *)
 module pqs_mask_b2a #(
     parameter int unsigned Q = 3329,
     localparam int unsigned Bits = $clog2(Q)

@@ -1,5 +1,6 @@
 // The same value in new shares, one cycle later. With a second share of zero, it splits a value.
-(* dont_touch = "yes" *)
+(* dont_touch = "yes", syn_hier = "hard", syn_preserve = 1,
+   altera_attribute = "-name ADV_NETLIST_OPT_ALLOWED NEVER_ALLOW; -name DONT_MERGE_REGISTER ON" *)
 module pqs_mask_refresh #(
     parameter int unsigned WIDTH = 1
 ) (

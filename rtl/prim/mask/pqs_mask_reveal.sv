@@ -1,6 +1,7 @@
 // Joins the shares of a value that is public by design, one cycle after valid_i. At other times
 // value_o is zero, and no glitch of a_i reaches the join. List value_o under [leakage.public].
-(* dont_touch = "yes" *)
+(* dont_touch = "yes", syn_hier = "hard", syn_preserve = 1,
+   altera_attribute = "-name ADV_NETLIST_OPT_ALLOWED NEVER_ALLOW; -name DONT_MERGE_REGISTER ON" *)
 module pqs_mask_reveal #(
     parameter int unsigned WIDTH = 1
 ) (

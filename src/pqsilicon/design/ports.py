@@ -1,6 +1,10 @@
 """The ports of a core."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+
+OP_SEED_MASKS, MASK_SEED_BYTES = 15, 32
+_SEEDING = {"mask_present_i": 1, "mask_valid_i": 1, "mask_data_i": 0x243F6A8885A308D3}
 
 
 @dataclass(frozen=True)
@@ -10,15 +14,41 @@ class Port:
     bits: int
     tie: int = 0
     """What an input beyond the job interface is held at, where nothing drives it."""
+    seeding: int | None = None
+    """What the bench holds it at instead, to seed a mask port. The seed is no secret."""
 
     @property
     def range(self) -> str:
         return f"[{self.bits - 1}:0] " if self.bits > 1 else ""
 
     @property
+    def level(self) -> int:
+        """What an input is held at on the bench."""
+        return self.tie if self.seeding is None else self.seeding
+
+    @property
     def tied(self) -> str:
-        """Its connection in Verilog where it is unused: a constant, or nothing for an output."""
-        return f"{self.bits}'h{self.tie:X}" if self.direction == "input" else ""
+        """Its connection in Verilog on the bench: a constant, or nothing for an output."""
+        return self._constant(self.level)
+
+    @property
+    def unused(self) -> str:
+        """The same in hardware that has no use for it."""
+        return self._constant(self.tie)
+
+    def _constant(self, value: int) -> str:
+        return f"{self.bits}'h{value:X}" if self.direction == "input" else ""
+
+
+def seeding(names: Collection[str], name: str, bits: int) -> int | None:
+    """For one of a design's further ports, which include the mask port or do not."""
+    return (
+        _SEEDING[name] % (1 << bits) if name in _SEEDING and _SEEDING.keys() <= {*names} else None
+    )
+
+
+def is_masked(ports: Collection[Port]) -> bool:
+    return any(port.seeding is not None for port in ports)
 
 
 def job_ports(width: int) -> list[Port]:

@@ -14,7 +14,7 @@ from ..schemes import known_sets
 from ..tools.rtl import Rtl
 from .manifest import Form, Manifest, Origin, OwnScheme, SchemeEntry
 from .model import Design, Layout
-from .ports import Port, job_ports
+from .ports import Port, job_ports, seeding
 from .slots import slot_layouts
 
 _WIDTHS = (8, 16, 32, 64, 128, 256, 512, 1024)
@@ -151,7 +151,7 @@ def _extra_ports(
             raise origin.error(["ports", name, "tie"], "only an input is tied")
         if entry.tie >> bits:
             raise origin.error(["ports", name, "tie"], f"it does not fit in {bits} bits")
-        yield Port(entry.direction, name, bits, entry.tie)
+        yield Port(entry.direction, name, bits, entry.tie, seeding(manifest.ports, name, bits))
 
 
 def _adapted(manifest: Manifest, origin: Origin, rtl: Rtl) -> str | None:

@@ -1,7 +1,8 @@
 """Any RTL as Verilog-2005, for tools that do not read our SystemVerilog.
 
 Yosys elaborates the sources and writes them again as one flat module of words and registers. It
-maps nothing to gates, so the user's own tool still finds the adders, multipliers and tables.
+maps nothing to gates, so the user's own tool still finds the adders, multipliers and tables. A
+module with the attribute `dont_touch`, such as a masked gadget, stays whole with its attributes.
 """
 
 import re
@@ -20,6 +21,11 @@ from .bundle import render
 LANGUAGES = ("systemverilog", "verilog")
 
 _RAM = "pqs_ram"
+_FLATTEN_THE_REST = (
+    "setattr -mod -set keep_hierarchy 1 A:dont_touch",
+    "flatten -noscopeinfo",
+    "setattr -mod -unset keep_hierarchy",
+)
 _STEPS = (
     "memory_collect",
     "bmuxmap",  # Verilog has no operator for these two kinds of cell
@@ -50,13 +56,17 @@ def translate(rtl: Rtl, models: Collection[Path] = ()) -> list[Source]:
     ours = Source.read(shipped("rtl", "prim", f"{_RAM}.sv")).digest
     apart = [s for s in rtl.sources if s.path in models or s.digest == ours]
     boxes = [module for source in apart for module in source.modules]
+    guarded = any(b"dont_touch" in source.words for source in rtl.sources)
+    steps = (*_FLATTEN_THE_REST, f"hierarchy -top {rtl.top}") * guarded + _STEPS
 
     def make(folder: Path) -> None:
         with progress.step(f"Writing {rtl.top} as Verilog-2005"):
             read = _leaving_out(yosys.read(rtl, folder), rtl, apart)
-            yosys.run(folder, read, *_STEPS, explain=rtl.explain)
+            if guarded:
+                read = read.replace("read_slang ", "read_slang --best-effort-hierarchy ")
+            yosys.run(folder, read, *steps, explain=rtl.explain)
 
-    entry = cache.entry("verilog", [rtl.identity, boxes, _STEPS, recipe("yosys")], make)
+    entry = cache.entry("verilog", [rtl.identity, boxes, steps, recipe("yosys")], make)
     written = (entry / "flat.v").read_text(errors="replace")
     _signature, _, body = written.partition("*/")
     flat = Source(Path(f"{rtl.top}.v"), render("flat.v", top=rtl.top, body=body.strip()).encode())

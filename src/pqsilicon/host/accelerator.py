@@ -129,6 +129,10 @@ class Accelerator:
         """Raises `CoreFault` if the core fails its own known answers."""
         self._outputs(SELF_TEST, {})
 
+    def seed_masks(self, seed: bytes | None = None) -> None:
+        """As `Device.seed_masks`."""
+        self._device.seed_masks(seed)
+
     def _need(self, op: str) -> ParameterSet:
         """The set, with the operation among its own."""
         if slotted := self._owner.slot_layouts.get(self.set.name, {}).get(op):

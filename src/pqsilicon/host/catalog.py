@@ -8,6 +8,7 @@ from itertools import product
 
 from ..design import Design
 from ..design.model import Layout
+from ..design.ports import MASK_SEED_BYTES, OP_SEED_MASKS, is_masked
 from ..design.slots import SELF_TEST
 from ..errors import InputError
 from ..model import ParameterSet
@@ -20,6 +21,7 @@ from .templates import render
 MAX_INPUTS, MAX_OUTPUTS, MAX_SEGMENTS = 8, 4, 31
 _BUCKETS = 32  # PQS_BUCKETS
 _WITH_CONTEXT = 8  # PQS_WITH_CONTEXT
+_SEEDING = 3  # PQS_SEEDING
 
 _COMMAND = ("op", "set", "flags", "msg_len", "ctx_len", "out_len")
 _FORMS: dict[type[ast.AST] | str, str] = {
@@ -123,6 +125,10 @@ def _entry(design: Design, op: str, layout: Layout) -> _Entry:
 def _entries(design: Design) -> Iterator[_Entry]:
     for layouts in (*design.layouts.values(), *design.slot_layouts.values()):
         yield from (_entry(design, op, layout) for op, layout in layouts.items())
+    if is_masked(design.extra_ports):
+        body = render("lay_out.c", command=[OP_SEED_MASKS, *[0] * 5], segments=[(0, "0", None)])
+        seed = ("seed", Role.RANDOM, MASK_SEED_BYTES)
+        yield _Entry("", "seed-masks", (seed,), (1, 0, True, _SEEDING, False, 0, 0), body)
 
 
 @dataclass(frozen=True)

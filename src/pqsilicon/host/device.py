@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ..design import Design, list_designs
+from ..design.ports import MASK_SEED_BYTES
 from ..errors import (
     AssertionFailed,
     CoreFault,
@@ -191,6 +192,15 @@ class Device:
         if self._in_real_time or not self._handle:
             raise InputError("only an open simulated device on a bus has counters")
         return Counters(*(self._lib.pqs_sim_count(self._handle, n) for n in range(5)))
+
+    def seed_masks(self, seed: bytes | None = None) -> None:
+        """Add to the seed of each masked core, which opening the device has given a first one.
+        By default the bytes come from the operating system."""
+        self._settings.timeout_us = _LEAST_TIMEOUT_US
+        if seed is not None and (not isinstance(seed, bytes) or len(seed) != MASK_SEED_BYTES):
+            raise InputError(f"a seed of the masks has {MASK_SEED_BYTES} bytes")
+        if code := self._lib.pqs_seed_masks(self._handle, seed):
+            raise self._error(code, "seeding the masks")
 
     def run(self, job: Job) -> Result:
         return self.batch([job])[0]

@@ -39,9 +39,7 @@ class Ports:
         self.masks = [net for name in table.masks for net in self._port("masks", name)]
         self.high = []
         free = circuit.ports.keys() - self._taken
-        ties = {
-            port.name: port.tie for port in design.extra_ports if port.tie and port.name in free
-        }
+        ties = {p.name: p.level for p in design.extra_ports if p.level and p.name in free}
         for name, value in (ties | table.held).items():
             nets = self._port("held", name)
             if value >> len(nets):

@@ -24,6 +24,7 @@ class Status(IntEnum):
     SELF_TEST_FAILED = 0x000D
     FAULT = 0x000E
     PORT_ABSENT = 0x000F
+    UNSEEDED = 0x0010  # from a masked core
     READ_ERROR = 0x0070  # this and the next two come from the AXI element
     WRITE_ERROR = 0x0071
     BAD_DESCRIPTOR = 0x0072

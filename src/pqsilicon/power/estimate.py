@@ -107,8 +107,6 @@ def estimate_power(
             f"{process} is an FPGA, whose power is not estimated here\n"
             "Measure it with `power measured`, or give the SAIF of `export` to the vendor's tool."
         )
-    if high := [port.name for port in design.extra_ports if port.tie]:
-        raise InputError(f"{design.path}: ports.{high[0]}.tie: on a netlist it can only be 0")
     area = asic.measure(design, process)
     answers = [read_bytes(path) for path in design.known_answers]
     key = [design.identity, answers, process.identity, chosen.name, runs, seed, sample]
@@ -143,9 +141,11 @@ def _profiles(
     from ..flows.asic.gatesim import GateSimulator
     from ..flows.asic.profile import Tally
     from ..flows.asic.sampling import SamplingSimulator, sampling_error
+    from .ties import hold_inputs
 
     gates, cases = area.mapped(design, process), main_cases(design, chosen, runs, seed)
     tallies: dict[str, Tally] = {}
+    hold_inputs(gates, design.extra_ports)
 
     def observe(job: Job, outcome: Outcome) -> None:
         activity = simulator.activity()

@@ -64,6 +64,7 @@ _RECIPES = {
     "generic": _Recipe(["flows/elaborate.py"], ["yosys"]),
     "asic": _Recipe(["flows/asic/**/*", "flows/netlist.py"], ["generic"]),
     "power": _Recipe(["power/estimate.py", "power/model.py"], ["asic", "simulation"]),
+    "leakage": _Recipe(["leakage/**/*"], ["asic", "simulation"]),
     "point": _Recipe(["study/sweep/point.py"], ["bench"]),
     "compiler": _Recipe(["hls/**/*"], tools=[install.llvm_version]),
     "everything": _Recipe(["**/*.py", "**/*.cpp", "**/*.h"]),

@@ -1,5 +1,6 @@
-// Seeds a mask generator twice, with pauses, and prints its first masks. Meanwhile the blocks of
-// rtl/prim/mask get new random operands in every cycle, and their results are checked.
+// Seeds a mask generator, renews it, adds to its seed, and prints the first masks after each. It
+// prints each share as ML-KEM's packer scales it. Meanwhile the blocks of rtl/prim/mask get new random
+// operands in every cycle, and their results are checked.
 module tb_mask (
     input logic clk_i,
     input logic rst_ni
@@ -7,24 +8,29 @@ module tb_mask (
 
   localparam int Q = 3329, Cycles = 200_000;
 
-  int cycle_q, words_q, shown_q;
-  logic ready, seeded, valid, clear;
+  int cycle_q;
+  logic ready, was_ready_q;
   logic [300:0] masks;
+  logic [23:0] fraction;
 
-  assign valid = cycle_q % 3 != 0;
-  assign clear = !rst_ni || cycle_q == 100;
+  pqs_mask_generator #(301) u_generator (
+      .clk_i,
+      .clear_i(!rst_ni),
+      .adds_i (cycle_q inside {2, 3, 5, 8, 200}),
+      .word_i (64'h9E3779B97F4A7C15 * 64'(cycle_q)),
+      .renew_i(cycle_q == 100),
+      .quiet_i(cycle_q % 100 > 10),
+      .ready_o(ready),
+      .masks_o(masks)
+  );
 
-  pqs_mask_generator #(301) u_generator (clk_i, clear, valid, ready, 32'h9E3779B9 * words_q, seeded, masks);
+  pqs_mlkem_mask_scale u_scale (12'(cycle_q), fraction);
 
   always @(posedge clk_i) begin
-    if (valid && ready && !clear) words_q <= words_q + 1;
-    if (clear) shown_q <= 0;
-    else if (seeded && shown_q < 4) begin
-      $display("masks %0d", masks);
-      shown_q <= shown_q + 1;
-    end
-    if (rst_ni && !seeded) assert (masks == '0);
-    if (!rst_ni) words_q <= 1;
+    was_ready_q <= ready;
+    if (rst_ni && ready && !was_ready_q) $display("masks %0d", masks);
+    if (rst_ni && cycle_q < 4096) $display("fraction %0d %0d", cycle_q, fraction);
+    if (rst_ni && cycle_q inside {[101 : 111]}) assert (masks != '0 && !ready);
   end
 
   // Element n of each history is the operand of n cycles ago.

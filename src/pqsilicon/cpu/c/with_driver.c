@@ -22,6 +22,7 @@ static pqs_port port;
 static pqs_board board;
 static pqs_device device;
 static pqs_job batch[MOST_JOBS];
+static const uint8_t mask_seed[PQS_MASK_SEED_BYTES] = {1};
 
 static uint32_t microseconds(void) { return PROBE->microseconds; }
 
@@ -40,6 +41,8 @@ int runner_open(void) {
 #endif
   platform.random = jobs_random;
   result = pqs_open(&device, &platform, MOST_JOBS);
+  /* The jobs' randomness is counted out, so a masked core gets a seed that is no secret. */
+  if (result == PQS_OK) pqs_seed_masks(&device, mask_seed);
   device.sync_is_whole = 1;
   device.timeout_us = JOBS->timeout_us;
   return result;

@@ -1,7 +1,10 @@
-// pqs_keccak on two shares: docs/masking.md. A beat's bytes are the XOR of tdata and tshare.
-module pqs_keccak_masked
+// ML-KEM-512, -768 and -1024 (FIPS 203) with every secret in two shares: docs/masking.md.
+module pqs_mlkem_masked
   import pqs_kernel_pkg::*;
-(
+  import pqs_mask_pkg::*;
+#(
+    parameter int unsigned KECCAK_FOLDED = 0  // 1 makes the hash of public data small and slow
+) (
     input  logic         clk_i,
     input  logic         rst_ni,
     input  logic         zeroize_i,
@@ -23,43 +26,40 @@ module pqs_keccak_masked
     output logic         status_valid_o,
     input  logic         status_ready_i,
     output logic [15:0]  status_code_o,
+    input  logic         split_output_i,
+    input  logic         mask_present_i,
     input  logic         mask_valid_i,
     output logic         mask_ready_o,
-    input  logic [31:0]  mask_data_i
+    input  logic [63:0]  mask_data_i
 );
 
-  to_kernel_t from_platform, to_kernel;
+  to_kernel_t to_kernel;
   from_kernel_t from_kernel;
-  pqs_hash_pkg::hash_response_t response;
-  logic [63:0] message_share, digest_share;
-  logic [399:0] masks;
-
-  always_comb begin
-    to_kernel      = from_platform;
-    to_kernel.hash = response;
-  end
+  to_share_t to_share;
+  from_share_t from_share;
+  pqs_mlkem_mask_pkg::masks_t masks;
 
   pqs_mask_platform #(
-      .MASK_BITS(400)
+      .WIPE_DEPTH  (512),
+      .MASK_BITS   ($bits(masks)),
+      .ABSORB_LANES(17),
+      .FOLDED      (KECCAK_FOLDED != 0)
   ) u_platform (
       .*,
-      .to_kernel_o  (from_platform),
+      .to_kernel_o  (to_kernel),
       .from_kernel_i(from_kernel),
-      .in_share_o   (message_share),
-      .out_share_i  (digest_share),
+      .to_share_o   (to_share),
+      .from_share_i (from_share),
       .masks_o      (masks)
   );
 
-  pqs_mask_sponge u_sponge (
+  pqs_mlkem_mask_kernel u_kernel (
       .clk_i,
-      .clear_i   (!from_platform.run),
-      .random_i  (masks),
-      .request_i (from_kernel.hash),
-      .share_i   (message_share),
-      .response_o(response),
-      .share_o   (digest_share)
+      .platform_i(to_kernel),
+      .platform_o(from_kernel),
+      .share_i   (to_share),
+      .share_o   (from_share),
+      .masks_i   (masks)
   );
-
-  pqs_sha3_kernel u_kernel (.clk_i, .platform_i(to_kernel), .platform_o(from_kernel));
 
 endmodule
