@@ -32,11 +32,7 @@ _SABERS: dict[str, tuple[str, dict[str, int], str]] = {
     "narrow": ("saber-fast", NARROW | {"KECCAK_ROUNDS": 1}, "Dang et al., x1"),
     "wide": ("saber-fast", WIDE | {"KECCAK_ROUNDS": 2}, "Dang et al., x4"),
 }
-_VERIFIERS = {
-    "Falcon": ("falcon-verify", "Falcon-1024"),
-    "ML-DSA": ("mldsa-verify", "ML-DSA-87"),
-    "SLH-DSA": ("slhdsa-verify", "SLH-DSA-SHAKE-256s"),
-}
+_VERIFIERS = PUBLISHED["verifiers"]["ours"]
 _THEIRS = ("Their cycles", "Their µJ")
 
 
@@ -107,19 +103,18 @@ def signatures() -> str:
 
 def _software(points: Points) -> Iterator[tuple[Any, str, float, float]]:
     """Our point, its operation, their FPGA's µJ, and their processor's over that."""
-    ours = {
-        "Saber": dict.fromkeys(_KEM, _saber(points, "wide")),
-        "Dilithium5": {
-            "sign": points.find("mldsa-fast", CELLS, "ML-DSA-87"),
-            "verify": points.find("mldsa-verify", CELLS, "ML-DSA-87"),
-        },
-        "Falcon-1024": {"verify": points.find("falcon-verify", CELLS, "Falcon-1024")},
-    }
+
+    def ours(name: str, op: str) -> Any:
+        if op in _KEM:
+            return _saber(points, "wide")
+        design, set_name = _VERIFIERS[name]
+        return points.find("mldsa-fast" if op == "sign" else design, CELLS, set_name)
+
     for name, ratios in PUBLISHED["software_over_fpga"].items():
         for op, ratio in ratios.items():
             board = _measured(name, op)
             assert board
-            yield ours[name][op], op, float(board[f"{op}_uj"]), ratio
+            yield ours(name, op), op, float(board[f"{op}_uj"]), ratio
 
 
 def against_software() -> str:
@@ -184,8 +179,7 @@ FINDINGS: Findings = {
         _kems, "encaps"
     ),
     "Decapsulation has the same order": partial(_kems, "decaps"),
-    "At level 5, Falcon verifies with the least energy, time and bytes, then Dilithium, then "
-    "SPHINCS+": _verifiers,
+    PUBLISHED["verifiers"]["finding"]: _verifiers,
     "Dilithium signs with far less energy than SPHINCS+": _signers,
     "Hardware takes far less energy than software: 38 to 167 times, on an FPGA": _hardware_saves,
 }

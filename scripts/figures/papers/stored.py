@@ -3,9 +3,9 @@
 import math
 import tomllib
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any, TypeVar
 
+from evidence.sources import ROOT
 from pqsilicon.rounding import figure
 from pqsilicon.study.compiled import Compilation
 from pqsilicon.study.page.entries import published_rows
@@ -17,7 +17,7 @@ from ..measurements import Profile, Study, listed
 T = TypeVar("T")
 R = TypeVar("R")
 
-PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text())
+PUBLISHED = tomllib.loads((ROOT / "docs" / "papers" / "published.toml").read_text())
 AREA_HEADER = ("LUT", "FF", "DSP", "BRAM36")
 CELLS = "nangate45"
 

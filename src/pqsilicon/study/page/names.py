@@ -27,7 +27,6 @@ _SCHEMES = {
     "qtesla": ("qTESLA",),
     "mqdss": ("MQDSS", "MQDSS-"),
     "ml-dsa": ("ML-DSA",),
-    "falcon": ("Falcon",),
 }
 _ENDINGS = {"-l3": "-L3", "-l5": "-L5", "-p1": "-p-I", "-p3": "-p-III"}
 _KECCAKS = {"source": "", "rtl": "RTL Keccak"}
@@ -55,7 +54,7 @@ def _spelled(name: str) -> tuple[str, str]:
         if name.lower().startswith(start):
             rest = name[len(start) :]
             return scheme, (own or [scheme])[0] + _ENDINGS.get(rest, rest)
-    return name, name
+    return re.sub(r"(?<=.)-\d+$", "", name), name
 
 
 def with_scheme(core: str, scheme: str) -> str:
