@@ -106,6 +106,10 @@ def plot(path: Path, halves: Floats, test: TTest, title: str, unit: str, start: 
         dashed = {"color": plots.GREY, "linestyle": "--", "linewidth": 0.8}
         axes.axhline(test.threshold, label=f"Threshold, ±{test.threshold}", **dashed)
         axes.axhline(-test.threshold, **dashed)
+        if np.abs(halves).max() > 10 * test.threshold:  # or one peak would flatten all the others
+            axes.set_yscale("symlog", linthresh=10)
+            axes.set_ylim(np.clip(axes.get_ylim(), -1000, 1000).tolist())
+            axes.yaxis.set_major_formatter("{x:.0f}")
         axes.set(title=plots.printable(title), xlabel=unit, ylabel="Welch's t")
         axes.margins(x=0)
         figure.legend(loc="outside lower right", ncols=3)
