@@ -310,7 +310,8 @@ def command(line: str) -> Command:
     if line.endswith("--only faults"):
         return Faults(line)
     kinds: dict[str, type[Command]] = {"sweep": Study, "boot": Boot, "hls": Profile}
-    return {**kinds, "leakage": Leakage}.get(kind, Command)(line)
+    kinds["leakage"] = Leakage
+    return kinds.get(kind, Command)(line)
 
 
 def measurements() -> list[Measurement]:
