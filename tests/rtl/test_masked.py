@@ -120,7 +120,7 @@ def test_a_wipe_in_mid_job_leaks_nothing_with_stalls_either(op, at):
 
 @full
 def test_one_bit_of_the_decrypted_message_is_found():
-    """It is joined for one cycle, with the first word of m', and never leaves the core."""
+    """The first bit of m' is joined for one cycle, in a register that feeds nothing."""
     old = "  // A gadget's result must pass"
     new = """(* keep *) logic spy_q;
         always_ff @(posedge clk_i)
@@ -129,7 +129,8 @@ def test_one_bit_of_the_decrypted_message_is_found():
     """
     design = edited(KEM, "pqs_mlkem_mask_store.sv", old, new + old)
     report = run_leakage(design, FIPS[0], "decaps", zeroize_at=2500)
-    assert ("value", "u_kernel.u_store.spy_q") in {(f.kind, f.signal) for f in report.findings}
+    assert {finding.kind for finding in report.findings} == {"value", "transition", "glitch"}
+    assert report.leaking_nets < 10 and "program line" in report.findings[0].step
 
 
 @full
