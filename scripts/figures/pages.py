@@ -31,7 +31,7 @@ def _shipped_clocks() -> str:
     """The routed clocks that `offload` takes for the built-in designs."""
     results = (each.read() for each in listed("synth") if each.path.exists())
     routed = {
-        result["rtl_hash"]: {name: result[name] for name in ("command", "fmax_mhz")}
+        result["rtl_hash"]: {"fmax_mhz": result["fmax_mhz"]}
         for result in results
         if result.get("routed")
     }
