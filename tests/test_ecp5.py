@@ -1,6 +1,7 @@
 """The ECP5 target: mapping, routing and the log."""
 
 import json
+from math import gcd
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from pqsilicon import load_design, synthesize
 from pqsilicon.flows import ecp5, yosys
 from pqsilicon.flows.ecp5 import clocks, nextpnr
 from pqsilicon.flows.ecp5.mapping import synthesis
-from pqsilicon.flows.ecp5.spread import spread
+from pqsilicon.flows.ecp5.spread import free_tiles, spread
 from pqsilicon.tools.rtl import Rtl
 from support import VAULT, cli_json
 
@@ -43,23 +44,43 @@ def test_only_the_frequency_after_routing_counts_as_routed():
 
 
 @pytest.mark.parametrize(
-    ("part", "luts", "tiles"),
+    ("part", "luts", "spacings"),
     [
-        ("LFE5U-85F", 24_999, 0),
-        ("LFE5U-85F", 25_000, 23 * 123),
-        ("LFE5U-85F", 50_000, 0),
-        ("LFE5UM-45F", 25_000, 0),
+        ("LFE5U-85F", 24_999, [None, 3, 2]),
+        ("LFE5U-85F", 25_000, [4, 3, 2]),
+        ("LFE5U-85F", 44_000, [4]),
+        ("LFE5U-85F", 50_000, [None]),
+        ("LFE5UM-45F", 25_000, [None]),
     ],
 )
-def test_rows_are_kept_free_where_a_large_design_leaves_room(part, luts, tiles):
+def test_rows_are_kept_free_where_a_design_leaves_room(part, luts, spacings):
     modules = {
         "core": {"attributes": {}, "cells": {}},
         "frame": {"attributes": {"top": 1}, "cells": {}},
     }
-    found = json.loads(spread(json.dumps({"modules": modules}).encode(), luts, part))["modules"]
-    places = {cell["attributes"]["BEL"] for cell in found["frame"]["cells"].values()}
-    assert (len(places), found["core"]) == (8 * tiles, modules["core"])
-    assert all(int(place.split("/")[1].removeprefix("Y")) % 4 == 0 for place in places)
+    for free, spacing in zip(free_tiles(luts, part), spacings, strict=True):
+        found = json.loads(spread(json.dumps({"modules": modules}).encode(), free))["modules"]
+        places = {cell["attributes"]["BEL"] for cell in found["frame"]["cells"].values()}
+        rows = {int(place.split("/")[1].removeprefix("Y")) for place in places}
+        assert (len(places), found["core"]) == (8 * 123 * len(rows), modules["core"])
+        assert (gcd(*rows) or None) == spacing
+
+
+def test_a_congested_try_gives_way_to_one_with_more_free_rows(monkeypatch, tmp_path):
+    """The router is a script here, which gets through only with every second row free."""
+    monkeypatch.setenv("PQSILICON_CACHE", str(tmp_path))
+    monkeypatch.setattr(nextpnr, "_SECONDS_BETWEEN_NEWS", 0.05)
+    router = """import time
+left = 9 if open("netlist.json").read().count("$spacer") > 35_000 else 900
+for n in range(8): print(f"Info: iter={n + 1} wires=1 overused={left if n else 9000} ", flush=True)
+time.sleep(600) if left > 9 else print("Routing complete.")"""
+    monkeypatch.setattr(nextpnr, "_MAIN", router)
+    netlist = json.dumps({"modules": {"frame": {"attributes": {"top": 1}, "cells": {}}}}).encode()
+    for cached in (False, True):
+        folder, found = nextpnr.lay_out("core", netlist, 9000, "LFE5U-85F", [], 60)
+        assert (found, "complete" in (folder / nextpnr.LOG).read_text()) == (cached, True)
+    with pytest.raises(nextpnr.OutOfTime):
+        nextpnr.lay_out("core", netlist, 44_000, "LFE5U-85F", [], 0.3)
 
 
 @pytest.mark.parametrize(("width", "depth", "blocks"), [(36, 64, 1), (36, 32, 0), (8, 64, 0)])

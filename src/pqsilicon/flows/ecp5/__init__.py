@@ -15,7 +15,6 @@ from .mapping import FLOW, mapped
 from .nextpnr import read_log
 from .part import DIE, OPTIONS, PART, ROOM
 from .paths import RoutedPath, slowest
-from .spread import spread
 
 __all__ = ["FLOW", "TIME_LIMIT", "Ecp5Report", "measure", "read_log"]
 
@@ -62,9 +61,11 @@ def measure(design: Design, time_limit: float = TIME_LIMIT) -> Ecp5Report:
             f"{design.name} fits no ECP5: it needs {area['lut']:,} LUTs, {area['dsp']} multipliers "
             f"and {area['bram18']} block RAMs"
         )
-    netlist = spread((cells / "netlist.json").read_bytes(), area["lut"], DIE)
+    netlist = (cells / "netlist.json").read_bytes()
     try:
-        folder, cached = nextpnr.lay_out(design.name, netlist, OPTIONS, time_limit)
+        folder, cached = nextpnr.lay_out(
+            design.name, netlist, area["lut"], DIE, OPTIONS, time_limit
+        )
     except nextpnr.OutOfTime as stopped:
         layout, cached, paths = read_log(stopped.log), False, []
     else:

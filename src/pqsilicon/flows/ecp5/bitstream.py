@@ -18,7 +18,6 @@ from . import nextpnr
 from .board import Board
 from .mapping import _totals, synthesis
 from .part import METHOD
-from .spread import spread
 
 _TOP = "pqs_board"
 _CONFIGURATION = "routed.config"
@@ -48,10 +47,12 @@ def make_bitstream(name: str, rtl: Rtl, board: Board, time_limit: float) -> Bits
         if area[kind] > most:
             needs = f"it needs {area[kind]:,} {_UNITS[kind]}, and that part has {most:,}"
             raise ToolError(f"{name} does not fit the {board.part}: {needs}")
-    netlist = spread((cells / "netlist.json").read_bytes(), area["lut"], board.part)
+    netlist = (cells / "netlist.json").read_bytes()
     options = [*board.options, *METHOD, "--textcfg", _CONFIGURATION]
     try:
-        routed, cached = nextpnr.lay_out(name, netlist, options, time_limit)
+        routed, cached = nextpnr.lay_out(
+            name, netlist, area["lut"], board.part, options, time_limit
+        )
     except nextpnr.OutOfTime as stopped:
         reached = nextpnr.news(stopped.log)
         raise ToolError(f"{name} was not routed in {time_limit:g} s; it was {reached}") from None
