@@ -7,7 +7,16 @@ import struct
 import pytest
 from kyber_py.polynomials.polynomials import PolynomialRing
 
-from pqsilicon import InputError, ToolError, export_design, load_design, run_kat, synthesize
+from pqsilicon import (
+    InputError,
+    ToolError,
+    export_design,
+    load_design,
+    run_audit,
+    run_bench,
+    run_kat,
+    synthesize,
+)
 from pqsilicon.tools import verilator
 from support import NTT, TOY, VAULT, cli, cli_json, extending
 
@@ -89,3 +98,20 @@ def test_the_examples_study_runs_on_every_target(tmp_path):
     points = cli_json("sweep", NTT.with_name("study.toml"), "--out", tmp_path)["points"]
     assert [point["target"] for point in points] == ["xc7", "ecp5", "sky130hd", "nangate45"]
     assert all(point["adapter"]["ff"] > 0 for point in points)
+
+
+@pytest.mark.parametrize("name", ["sntrup761", "HQC-1", "bike-l3", "SLH-DSA-SHA2-128f"])
+def test_an_own_set_keeps_its_answers_when_a_later_scheme_has_its_name(tmp_path, name):
+    for file in TOY.parent.glob("toy*"):
+        (tmp_path / file.name).write_text(file.read_text().replace("Toy-1", name))
+    design = load_design(tmp_path / TOY.name)
+    assert run_kat(design=design).passed == run_kat(design=TOY).passed > 0
+    assert run_kat(tmp_path / "toy.rsp", design=design).ok
+    assert set(run_bench(design, name).operations) == {"invert", "verify"}
+    assert run_audit(design, only="constant-time").ok
+
+
+def test_an_own_set_cannot_pass_for_a_standards(tmp_path):
+    (tmp_path / TOY.name).write_text(TOY.read_text().replace("Toy-1", "ml_kem_768"))
+    with pytest.raises(InputError, match="ML-KEM-768 is a built-in set"):
+        load_design(tmp_path / TOY.name)

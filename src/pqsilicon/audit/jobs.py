@@ -9,7 +9,7 @@ from ..errors import CoreFault, Hung
 from ..model import Job, ParameterSet
 from ..run.cases import Runner, runnable
 from ..run.workload import own_cases
-from ..schemes import suites
+from ..schemes import suite_of
 from ..sim import Outcome, Simulator, Stimulus
 from ..vectors.model import Case
 from .model import SKIPPED, Check
@@ -81,7 +81,7 @@ def _timed(session: Session, core: Simulator, known: Known) -> Known:
 
 
 def _cases(session: Session, chosen: ParameterSet) -> Iterator[Case]:
-    if suite := suites().get(chosen.name):
+    if suite := suite_of(chosen):
         for run in range(_WANTED):
             yield Case(f"sample {run}", "", chosen.name, (*suite.sample(chosen, session.random),))
     else:

@@ -8,7 +8,6 @@ from ..design import command_word
 from ..design.model import COMMAND_FIELDS
 from ..errors import CoreFault
 from ..model import Status, status_name
-from ..schemes import suites
 from ..sim import Beat, Simulator, Stimulus
 from .model import Check
 from .trials import Known, Session, Trial, require
@@ -134,7 +133,8 @@ class _Bench:
         how = random.choice([*fills, "random bytes"])
         garbage = {name: fills[how](len(inputs[name])) for name in names}
         job = replace(known.job, inputs={**inputs, **garbage})
-        forged = job != known.job and job.op.startswith("verify") and job.set in suites()
+        own = self.session.design.sets[job.set].own
+        forged = job != known.job and job.op.startswith("verify") and not own
 
         def abuse() -> None:
             status = self.session.attempt(self.core, replace(known, job=job)).status

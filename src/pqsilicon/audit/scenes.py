@@ -18,7 +18,7 @@ _TRIES = 12  # at a signature of few attempts, which keeps the trials short
 
 def scenes(session: Session, core: Simulator, sets: Sequence[ParameterSet]) -> Iterator[Scene]:
     """For the first of `sets` in each scheme, less those that a standard has replaced."""
-    built_in = [chosen for chosen in sets if chosen.name in suites()]
+    built_in = [chosen for chosen in sets if not chosen.own]
     current = [chosen for chosen in built_in if not chosen.standard] or built_in
     for scheme in dict.fromkeys(chosen.scheme for chosen in current):
         chosen = next(chosen for chosen in current if chosen.scheme == scheme)

@@ -29,7 +29,7 @@ class _Stalling:
 
 
 def check(session: Session, core: Simulator, sets: Sequence[ParameterSet], jobs: int) -> Check:
-    sets = [chosen for chosen in sets if chosen.name in suites()]
+    sets = [chosen for chosen in sets if not chosen.own]
     if not sets:
         return Check(_PART, _NAME, SKIPPED, message="the scheme has no built-in reference")
     start, failure = session.spent, None

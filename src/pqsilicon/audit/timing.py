@@ -6,7 +6,7 @@ from functools import partial
 
 from ..design.slots import slot_form
 from ..model import Job, ParameterSet
-from ..schemes import suites
+from ..schemes import suite_of
 from ..sim import Simulator, Stimulus, Trace
 from ..vectors.suite import Twins
 from .jobs import Samples, in_slot
@@ -17,7 +17,7 @@ _PART = "constant-time"
 
 
 def exceptions(sets: list[ParameterSet]) -> list[str]:
-    found = (suites()[chosen.name] for chosen in sets if chosen.name in suites())
+    found = filter(None, map(suite_of, sets))
     return list(dict.fromkeys(text for suite in found for text in suite.timing_exceptions))
 
 
@@ -25,7 +25,7 @@ def checks(
     session: Session, core: Simulator, chosen: ParameterSet, samples: Samples
 ) -> Iterator[Check]:
     ours = {op: jobs[0] for (name, op), jobs in samples.items() if name == chosen.name}
-    suite = suites().get(chosen.name)
+    suite = suite_of(chosen)
     if not suite:
         groups = [_own_twins(session, chosen, known) for known in ours.values()]
     elif suite.twins and any(op != "verify" for op in ours):

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..model import Operation, ParameterSet, match_name
 from ..model.expr import ExprError, evaluate
 from ..model.sets import NistDraws
-from ..schemes import known_sets
+from ..schemes import known_sets, reserved
 from ..tools.rtl import Rtl
 from .manifest import Form, Manifest, Origin, OwnScheme, SchemeEntry
 from .model import Design, Layout
@@ -44,7 +44,7 @@ def resolve(manifest: Manifest, origin: Origin, overrides: Mapping[str, int]) ->
 
     available = _own_sets(manifest.scheme, origin) if manifest.scheme else known_sets()
     if manifest.schemes:
-        available = {**available, **known_sets()}
+        available = {**known_sets(), **available}
     parts = _parts(manifest)
     _check_apart(parts, origin)
     declared, sets, layouts = dict[str, ParameterSet](), {}, {}
@@ -241,14 +241,11 @@ def _own_sets(scheme: OwnScheme, origin: Origin) -> dict[str, ParameterSet]:
                 sizes[field] = value = None if size == "variable" else evaluate(size, symbols)
                 if value is not None and not 0 <= value < 1 << 32:
                     raise ExprError(f"it is {value} bytes for {name}")
-        # The compiler from C restates a built-in set, with `random` for all that it draws.
-        taken = match_name(name, known_sets())
-        shape = {field: size for field, size in sizes.items() if field != "random"}
-        if taken and not shape.items() <= known_sets()[taken].sizes.items():
+        if taken := reserved(name):
             raise origin.error(["scheme", "sets", name], f"{taken} is a built-in set")
         main = tuple(op for op in operations if ":" not in op)
         sets[name] = ParameterSet(
-            name, scheme.name, symbols, sizes, operations, main, public, nist=nist
+            name, scheme.name, symbols, sizes, operations, main, public, nist=nist, own=True
         )
     return sets
 

@@ -56,6 +56,8 @@ class ParameterSet:
     standard: str | None = None
     one_draw: bool = False
     nist: NistDraws | None = None
+    own: bool = False
+    """It is a manifest's, even if a built-in set has its name."""
 
 
 def match_name(text: str, names: Iterable[str]) -> str | None:

@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..io import guard
 from ..model import Job
 from ..report import Report
-from ..schemes import suites
+from ..schemes import suite_of
 from ..sim import Outcome, Simulator, Stimulus, Trace
 from ..vectors.suite import Loop
 from .cases import Failure, Runner, at_least_one, check_wave, save_wave, simulation_tools
@@ -104,7 +104,7 @@ def run_bench(
         design.check_slot(slot)
         if not slotted:
             raise InputError(f"{chosen.name} has no key to keep in a slot")
-    suite = suites().get(chosen.name)
+    suite = suite_of(chosen)
     loop = (
         suite.loop if suite and suite.loop and design.supports(chosen.name, suite.loop.op) else None
     )

@@ -117,7 +117,7 @@ def runnable(design: Design, case: Case) -> list[Step]:
 
 def known_answers(design: Design, set_name: str, limit: int | None) -> list[VectorFile]:
     """The scheme's built-in known answers, or the files that the manifest names for its own."""
-    if set_name in suites():
+    if not design.sets[set_name].own:
         return [suites()[set_name].known_answers(design.sets[set_name], limit)]
     files = load.load(design.known_answers, design.sets)
     wanted = [file for file in files if any(case.set in (set_name, None) for case in file.cases)]

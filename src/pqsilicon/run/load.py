@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..io.files import read_text
 from ..model import ParameterSet, match_name
-from ..schemes import known_sets, suites
+from ..schemes import reserved, suites
 from ..vectors import acvp, nist, own, rsp
 from ..vectors.model import Unsupported, VectorFile
 
@@ -110,8 +110,8 @@ def _read_records(
     file: rsp.Records, sets: Mapping[str, ParameterSet], hint: str | None
 ) -> VectorFile:
     words = re.findall(r"[\w.+-]+", file.comments)
-    titled = next(filter(None, (match_name(word, sets) for word in words)), None)
-    own_sets = [name for name in sets if name not in known_sets()]
+    own_sets = [name for name in sets if sets[name].own]
+    titled = next(filter(None, (match_name(word, [*own_sets, *sets]) for word in words)), None)
     seeded = [sets[name] for name in own_sets if sets[name].nist and hint in (None, name)]
     if seeded and nist.is_shaped(file):
         return nist.cases(file, sorted(seeded, key=lambda chosen: chosen.name != titled))
@@ -120,6 +120,8 @@ def _read_records(
     except Unsupported as reason:
         if (hint or titled) not in own_sets:  # a manifest's own scheme may be such a variant
             return rsp.skipped(file, str(reason))
+        shown = None
+    if own_sets and shown and not reserved(shown):  # the manifest may be older than that scheme
         shown = None
     name = shown or hint or titled or (own_sets[0] if len(own_sets) == 1 else None)
     if name is None:
@@ -130,7 +132,7 @@ def _read_records(
             if title
             else "nothing in the file shows its parameter set; name it with --set",
         )
-    form = suites()[name].records if name in suites() else own.RECORDS
+    form = own.RECORDS if sets[name].own else suites()[name].records
     vectors = rsp.cases(file, sets[name], form)
     if shown and shown != (titled or shown):
         note = f"{file.name} is titled {titled}, but its keys are those of {shown}"

@@ -38,7 +38,7 @@ def main_cases(design: Design, chosen: ParameterSet, runs: int, seed: int) -> li
     times at least. Every step has an expected value."""
     wanted = {op for op in chosen.main if design.supports(chosen.name, op)}
     wanted = wanted or set(design.layouts[chosen.name])
-    if chosen.name in suites():
+    if not chosen.own:
         cases = list(itertools.islice(random_cases(chosen, seed), runs))
     else:
         own = own_cases(design, chosen)

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from pqsilicon import InputError, load_design, run_bench, run_kat
+from pqsilicon import run_bench, run_kat
 from pqsilicon.host import Device
 from pqsilicon.model import Job
 from pqsilicon.tools import verilator
@@ -14,7 +14,7 @@ from pqsilicon.tools.rtl import Rtl, Source
 from rtl.sntrup.cases import FORCED, ONE, P, agrees, answer, exchange, words, words_for_short
 from rtl.sntrup.cases import words_for_small as small
 from rtl.test_blocks import BENCHES
-from support import ROOT, VECTORS, extending, needs_vectors
+from support import ROOT, VECTORS, needs_vectors
 
 FILE = VECTORS / "kat" / "sntrup761" / "sntrup761.rsp"
 TOP = 0xFFFF_FFFF
@@ -82,28 +82,3 @@ def test_a_request_is_answered_as_the_submission_does(tmp_path):
     (tmp_path / "a.req").write_text(asked)
     run_kat(tmp_path / "a.req", respond=tmp_path / "a.rsp")
     assert first in (tmp_path / "a.rsp").read_text()
-
-
-COMPILED = """
-floors = {{ inverter = 0, multiplier = 0, sha2 = 0 }}
-
-[scheme]
-name = "sntrup761"
-sets.sntrup761 = {{ level = 2 }}
-fields = {{ pk = {}, sk = 1763, ct = 1039, ss = 32, random = 3044 }}
-operations.keygen = {{ inputs = [], outputs = ["pk", "sk"] }}
-operations.encaps = {{ inputs = ["pk", "random"], outputs = ["ct", "ss"] }}
-operations.decaps = {{ inputs = ["sk", "ct"], outputs = ["ss"] }}
-
-[operations]
-keygen = {{ when = 0, input = [] }}
-encaps.input = ["random", "pk"]
-"""
-
-
-def test_a_manifest_may_restate_the_set_as_the_compiler_does(tmp_path):
-    assert (
-        run_kat(design=extending(tmp_path, "sntrup761", COMPILED.format(1158)), limit=2).passed == 2
-    )
-    with pytest.raises(InputError, match="sntrup761 is a built-in set"):
-        load_design(extending(tmp_path, "sntrup761", COMPILED.format(1159)))
