@@ -31,6 +31,9 @@ def leakage(
             metavar="NAME", help="A good or bad ciphertext; an accepted or rejected first attempt."
         ),
     ] = None,
+    private: Annotated[
+        bool, typer.Option("--private", help="Send secrets through the vault's private port.")
+    ] = False,
     traces: Annotated[int, typer.Option(metavar="N", help="In both groups together.")] = TRACES,
     seed: Annotated[int, typer.Option(metavar="N", help="Of the secrets and the masks.")] = 0,
     masks: Annotated[str, typer.Option(metavar="on|off", help="Off makes them all zero.")] = "on",
@@ -56,6 +59,7 @@ def leakage(
         stall=stall,
         zeroize_at=zeroize_at,
         plot=plot,
+        private=private,
     )
     _finish(report, as_json, _show)
 
@@ -79,7 +83,7 @@ def ttest(
 
 
 def _show(report: LeakageReport) -> None:
-    job = f"{report.set} {report.operation}, case {report.case}"
+    job = f"{report.set} {report.operation}, case {report.case}{', private' * report.private}"
     masks = "" if report.masks else ", masks off"
     line(f"Leakage of {report.design}: {job}{masks} ({report.kind}, seed {report.seed})", "bold")
     secrets = ", ".join(f"{name} ({size:,})" for name, size in report.secret_bytes.items())

@@ -31,6 +31,7 @@ def run_leakage(
     stall: int = 0,
     zeroize_at: int | None = None,
     plot: str | os.PathLike[str] | None = None,
+    private: bool = False,
 ) -> LeakageReport:
     """Test one operation on the design's netlist. `traces` is rounded up to a multiple of 1,024."""
     extras.need("numpy", "The leakage test")
@@ -48,7 +49,8 @@ def run_leakage(
     if picture:
         plots.check_plot(picture, loaded.files)
     group = -(-traces // _STEP) * _STEP // 2
-    return examine(loaded, set, op, case, Options(group, seed, masks, stall, zeroize_at, picture))
+    options = Options(group, seed, masks, stall, zeroize_at, picture, private)
+    return examine(loaded, set, op, case, options)
 
 
 def run_ttest(

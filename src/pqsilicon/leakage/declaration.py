@@ -28,9 +28,10 @@ Secrets = list[
 
 
 class Public(Table):
-    """`bits` holds the most that the signal may reveal in each operation."""
+    """`bits` holds the most that the signal may reveal in each operation, of `scheme` if given."""
 
     signal: Words
+    scheme: Words | None = None
     reason: Words
     bits: dict[str, Expression]
 
@@ -93,8 +94,17 @@ class Declaration:
                 raise origin.error(["leakage", key], f"no source has a module {name}")
         if table.plain_input and table.input_share:
             raise origin.error(["leakage", "plain_input"], "it contradicts input_share")
-        ops = {op for layouts in design.layouts.values() for op in layouts}
+        ops = {
+            op
+            for kind in (design.layouts, design.slot_layouts)
+            for each in kind.values()
+            for op in each
+        }
+        schemes = {None, *(chosen.scheme for chosen in design.sets.values())}
         for name, public in table.public.items():
+            if public.scheme not in schemes:
+                cause = f"the design has no scheme {public.scheme}"
+                raise origin.error(["leakage", "public", name, "scheme"], cause)
             if unknown := public.bits.keys() - ops:
                 cause = f"the design has no operation {min(unknown)}"
                 raise origin.error(["leakage", "public", name, "bits"], cause)

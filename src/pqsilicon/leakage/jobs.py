@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import cycle, islice
 from random import Random
@@ -17,9 +17,10 @@ from ..model.expr import ExprError
 from ..model.roles import Role, fields_with, roles
 from ..run.cases import Runner, runnable
 from ..run.workload import own_cases
-from ..schemes import folder_of, suites
+from ..schemes import folder_of, suite_of
 from ..sim import Stimulus
 from ..vectors.model import Case, Step, flipped, job_step
+from ..vectors.suite import Loop
 from .declaration import Declaration, Secret, shipped
 
 _KEYS = 16  # real keys that the random group draws from
@@ -28,21 +29,29 @@ _KEYS = 16  # real keys that the random group draws from
 @dataclass(frozen=True)
 class Trial:
     """One job. For each field with a secret, `secret` marks those bytes, and `others` has the whole
-    field in each trace of the random group. The first of those traces keeps the fixed secret."""
+    field in each trace of the random group. The first of those traces keeps the fixed secret.
+
+    `offered` are the inputs that take the private port, and `kept` is the output that does."""
 
     step: Step
     job: Job
     secret: Mapping[str, NDArray[np.bool_]]
     others: Mapping[str, NDArray[np.uint8]]
+    offered: Mapping[str, bytes] = field(default_factory=dict)
+    kept: str | None = None
 
 
 def cases_of(chosen: ParameterSet, op: str) -> tuple[str, ...]:
     """The kinds of fixed job that an operation has. The first is the default."""
-    suite = suites().get(chosen.name)
-    if suite and suite.loop and suite.loop.op == op:
+    if _loop(chosen, op):
         return "accepted", "rejected"
     takes = set(fields_with(chosen, op, Role.CIPHERTEXT)) & set(chosen.operations[op].inputs)
     return ("good", "bad") if takes else ("good",)
+
+
+def _loop(chosen: ParameterSet, op: str) -> Loop | None:
+    suite = suite_of(chosen)
+    return suite.loop if suite and suite.loop and suite.loop.op == op.partition(":")[0] else None
 
 
 def trials(
@@ -58,9 +67,9 @@ def trials(
     random = Random(seed)
     runs = _runs(design, chosen, op, random)
     steps = next(runs)
-    if (suite := suites().get(chosen.name)) and suite.loop and suite.loop.op == op:
+    if loop := _loop(chosen, op):
         wanted = 1 + (case == "rejected")
-        while suite.loop.attempts(_job(steps[-1]), steps[-1].expected or {}) != wanted:
+        while loop.attempts(_job(steps[-1]), steps[-1].expected or {}) != wanted:
             steps = next(runs)
     elif case == "bad":
         good, (name, *_) = _job(steps[-1]), fields_with(chosen, op, Role.CIPHERTEXT)
@@ -85,7 +94,7 @@ def trials(
 
 def _runs(design: Design, chosen: ParameterSet, op: str, random: Random) -> Iterator[list[Step]]:
     """Without end, a step of that operation on other inputs, after those that make its key."""
-    suite, kept = suites().get(chosen.name), set(design.kept_inside)
+    suite, kept = suite_of(chosen), set(design.kept_inside)
     needed = kept.intersection(chosen.operations[op].inputs)
 
     def drawn() -> Iterator[Case]:
@@ -167,7 +176,7 @@ def default_secrets(chosen: ParameterSet, op: str) -> list[Secret]:
     """Seeds, randomness, a hash's message, and the parts of a private key that its scheme's
     `secrets.toml` lists. In a manifest's own scheme, every field that is not called public."""
     inputs = chosen.operations[op].inputs
-    if chosen.name not in suites() or op == "hash":
+    if chosen.own or op == "hash":
         return [Secret(field=name) for name in inputs if name not in chosen.public]
     seeds = chosen.operations["keygen"].inputs if "keygen" in chosen.operations else ()
     role, file = roles(chosen, op), folder_of(chosen.name) / "secrets.toml"

@@ -3,7 +3,7 @@
 import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from .. import progress
 from ..design import Design
+from ..design.model import Span
 from ..errors import ToolError
 from ..flows.asic import gatesim
 from ..flows.asic.cells import Ints
@@ -29,8 +30,8 @@ Phase = IntEnum("Phase", "RESET COMMAND RUNNING ZEROIZE WIPING DONE", start=0)
 Masks = IntEnum("Masks", "ZERO ALIKE FRESH", start=0)
 Kind = IntEnum("Kind", "VALUE TRANSITION UNSTEADY TOO_MUCH STALE DIVERGED OTHER_RESULT", start=0)
 _TESTED, _HIDDEN, _PUBLIC = range(3)
-_SINGLE = """rst_ni zeroize_i cmd_valid_i s_axis_tvalid s_axis_tlast m_axis_tready status_ready_i
-    cmd_ready_o s_axis_tready m_axis_tvalid m_axis_tlast status_valid_o"""
+_SINGLE = """rst_ni zeroize_i cmd_valid_i s_axis_tlast status_ready_i cmd_ready_o m_axis_tlast
+    status_valid_o"""
 
 _FLAGS = ("-std=c++20", "-O3", "-march=native", "-pthread", "-static-libstdc++", "-static-libgcc")
 
@@ -48,14 +49,15 @@ class Event(NamedTuple):
 @dataclass(frozen=True)
 class Run:
     """For each cycle from reset, `cycles` has the `phase`, the `watched` nets in the first trace,
-    and the `sums` of toggles by group, by half and by power. `answers` are the fixed group's."""
+    and the `sums` of toggles by group, by half and by power. `answers` are the fixed group's:
+    the status, the packet, and what went to the private port."""
 
     cycles: NDArray[np.void]
     finished: bool
     events: list[Event]
     varied: list[int]
     revealed: list[int]
-    answers: list[tuple[int, Packet]]
+    answers: list[tuple[int, Packet, bytes]]
 
 
 def threads() -> int:
@@ -78,14 +80,16 @@ class Lockstep:
         zeroize_at: int | None,
     ) -> None:
         nets, ports = self._circuit.ports, self._ports
-        lists = [nets["cmd_data_i"], nets["s_axis_tdata"], ports.in_share, nets["s_axis_tkeep"]]
-        lists += [nets["m_axis_tdata"], ports.out_share, nets["m_axis_tkeep"]]
+        lists = [nets[name] for name in ("cmd_data_i", "s_axis_tkeep", "m_axis_tkeep")]
         lists += [nets["status_code_o"], ports.masks, ports.high]
+        lists += [part for channel in ports.inputs + ports.outputs for part in astuple(channel)]
         words = [*_encode(self._circuit, ports), as_words([nets[n][0] for n in _SINGLE.split()])]
         words += [*map(as_list, lists), as_words(len(trials))]
-        with (self._folder / "secrets.bin").open("wb") as secrets:
-            for trial in trials:
-                words += _encode_job(design, trial, secrets.write)
+        secrets = [bytearray() for _ in ports.inputs]
+        for trial in trials:
+            words += _encode_job(design, trial, secrets)
+        for index, rows in enumerate(secrets):
+            (self._folder / f"secrets{index}.bin").write_bytes(rows)
         words += [as_words([stall, zeroize_at or 0]), as_list(watched)]
         (self._folder / "circuit.bin").write_bytes(b"".join(words))
         fields = [("phase", "<u8"), ("sums", "<u8", (2, 2, 2)), ("watched", "u1", (len(watched),))]
@@ -131,8 +135,9 @@ class Lockstep:
             (
                 int.from_bytes(_packed(status), "little"),
                 Packet(_packed(data), bytes(keep), bytes(last)),
+                _packed(kept),
             )
-            for status, data, keep, last in zip(*[iter(jobs)] * 4, strict=True)
+            for status, data, kept, keep, last in zip(*[iter(jobs)] * 5, strict=True)
             if status
         ]
         found = [Event(*events[at : at + 5]) for at in range(0, len(events), 5)]
@@ -202,20 +207,28 @@ def _encode_ram(ram: Ram, sampled: Callable[[Iterable[int]], list[int]]) -> Iter
             yield as_list(np.reshape(lines, (count, -1))[port])
 
 
-def _encode_job(design: Design, trial: Trial, write: Callable[[bytes], object]) -> list[bytes]:
-    """The fixed job. The random group's secrets go to `write`, a row for each bit."""
+def _encode_job(design: Design, trial: Trial, secrets: Sequence[bytearray]) -> list[bytes]:
+    """The fixed job. For each input channel, `secrets` gets a row of the random group for each
+    secret bit."""
     plan, width = design.plan(trial.job), design.stream_width
-    packet = pack(plan, trial.job.inputs, width)
-    marks = {name: bytes(len(value)) for name, value in trial.job.inputs.items()}
+    values = {**trial.job.inputs, **trial.offered}
+    marks = {name: bytes(len(value)) for name, value in values.items()}
     marks |= {name: (secret * np.uint8(255)).tobytes() for name, secret in trial.secret.items()}
-    for span in (span for span in plan.input if span.field in trial.secret):
-        for at in range(span.offset, span.offset + span.length):
-            if trial.secret[span.field][at]:
-                bits = np.unpackbits(trial.others[span.field][None, :, at], 0, bitorder="little")
-                write(np.packbits(bits, 1, bitorder="little").tobytes())
-    data = _unpacked(packet.data) + 2 * _unpacked(pack(plan, marks, width).data)
+    offered = tuple(Span(name, 0, len(value)) for name, value in trial.offered.items())
+    channels = [plan.input, *((offered, ()) if trial.job.op == "load" else ((), offered))]
     command = _unpacked(plan.command.to_bytes(16, "little"))
-    return [as_list(command), as_list(data), as_list(list(packet.keep))]
+    words = [as_list(command), as_list(list(pack(plan, values, width).keep))]
+    for index, (spans, rows) in enumerate(zip(channels, secrets, strict=True)):
+        for span in (span for span in spans if span.field in trial.secret):
+            for at in range(span.offset, span.offset + span.length):
+                if trial.secret[span.field][at]:
+                    column = trial.others[span.field][None, :, at]
+                    bits = np.unpackbits(column, 0, bitorder="little")
+                    rows += np.packbits(bits, 1, bitorder="little").tobytes()
+        sent = replace(plan, input=spans)
+        data, secret = (_unpacked(pack(sent, each, width).data) for each in (values, marks))
+        words.append(as_list(data + 2 * secret if spans or not index else []))
+    return words
 
 
 def _unpacked(data: bytes) -> NDArray[np.uint8]:

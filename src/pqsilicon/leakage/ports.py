@@ -1,5 +1,6 @@
 """The nets at which the driver meets a circuit, and those that the declaration excuses."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,9 +9,12 @@ from ..design.ports import job_ports
 from ..errors import InputError
 from ..model import Job
 from ..model.expr import ExprError, evaluate
+from ..sim.private import private_ports
 from .circuit import Circuit
 from .declaration import Declaration
 from .structure import MASKS, SHARE0, SHARE1
+
+_SIGNALS = ("valid", "ready", "data", "share")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,16 @@ class PublicSignal:
     sources: set[int]
 
 
+@dataclass(frozen=True)
+class Channel:
+    """A stream of words. A core that lacks it, or its second share, has no nets there."""
+
+    valid: list[int]
+    ready: list[int]
+    data: list[int]
+    share: list[int]
+
+
 class Ports:
     def __init__(
         self, design: Design, declared: Declaration, circuit: Circuit, jobs: list[Job]
@@ -34,12 +48,19 @@ class Ports:
             if len(circuit.ports.get(port.name, ())) != port.bits:
                 raise InputError(f"{declared.rtl.top} has no port {port.name} of {port.bits} bits")
         width = design.stream_width
-        self.in_share = self._port("input_share", table.input_share, width)
-        self.out_share = self._port("output_share", table.output_share, width)
+        self.inputs = [
+            self._stream("s_axis", self._port("input_share", table.input_share, width)),
+            *(self._private(name, "ioii") for name in ("seed", "random")),
+        ]
+        self.outputs = [
+            self._stream("m_axis", self._port("output_share", table.output_share, width)),
+            self._private("secret", "oioo"),
+        ]
         self.masks = [net for name in table.masks for net in self._port("masks", name)]
         self.high = []
         free = circuit.ports.keys() - self._taken
         ties = {p.name: p.level for p in design.extra_ports if p.level and p.name in free}
+        ties |= {"private_present_i": 7} if private_ports(design) else {}
         for name, value in (ties | table.held).items():
             nets = self._port("held", name)
             if value >> len(nets):
@@ -47,6 +68,14 @@ class Ports:
             self.high += [net for bit, net in enumerate(nets) if value >> bit & 1]
         self.public = self._public(design, jobs)
         self.pinned = {net for each in self.public for net in each.pinned}
+
+    def _stream(self, prefix: str, share: list[int]) -> Channel:
+        valid, ready, data = (self._circuit.ports[f"{prefix}_t{n}"] for n in _SIGNALS[:3])
+        return Channel(valid, ready, data, share)
+
+    def _private(self, channel: str, ways: str) -> Channel:
+        names = (f"private_{channel}_{n}_{way}" for n, way in zip(_SIGNALS, ways, strict=True))
+        return Channel(*(self._circuit.ports.get(name, []) for name in names))
 
     def _port(self, key: str, name: str | None, bits: int | None = None) -> list[int]:
         if name is None:
@@ -66,7 +95,10 @@ class Ports:
         entries: dict[str, list[tuple[str, int]]] = {}
         for name, entry in self._declared.table.public.items():
             for job in jobs:
-                bits = entry.bits.get(job.op, entry.bits.get(job.op.partition(":")[0], 0))
+                if entry.scheme not in (None, design.find_set(job.set).scheme):
+                    continue
+                names = (job.op, re.sub(r"(:\w+)-.*", r"\1", job.op), job.op.partition(":")[0])
+                bits = next((entry.bits[op] for op in names if op in entry.bits), 0)
                 try:
                     most = evaluate(bits, design.layout(job).names, design.plan(job).lengths)
                 except ExprError as error:
@@ -92,5 +124,7 @@ class Ports:
 
     @property
     def domains(self) -> dict[int, int]:
-        data = dict.fromkeys(self._circuit.ports["s_axis_tdata"], SHARE0)
-        return data | dict.fromkeys(self.in_share, SHARE1) | dict.fromkeys(self.masks, MASKS)
+        found = dict.fromkeys(self.masks, MASKS)
+        for channel in self.inputs:
+            found |= dict.fromkeys(channel.data, SHARE0) | dict.fromkeys(channel.share, SHARE1)
+        return found

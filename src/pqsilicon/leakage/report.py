@@ -59,6 +59,7 @@ class LeakageReport(Report):
     set: str
     operation: str
     case: str
+    private: bool = False
     masks: bool
     seed: int
     kind: str = "simulated"

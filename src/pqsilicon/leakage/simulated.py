@@ -12,7 +12,7 @@ from ..errors import Hung, InputError
 from ..model import Answer, Status, match_name
 from ..sim import Stimulus
 from ..sim.packets import unpack
-from . import findings, jobs, statistics, structure
+from . import findings, jobs, slots, statistics, structure
 from .circuit import Circuit
 from .declaration import Declaration
 from .lockstep import Kind, Lockstep, Phase, Run
@@ -34,17 +34,20 @@ class Options:
     stall: int
     zeroize_at: int | None
     plot: Path | None
+    private: bool
 
 
 def examine(
     design: Design, set_name: str | None, op: str | None, case: str | None, options: Options
 ) -> LeakageReport:
     chosen, declared = design.find_set(set_name), Declaration.of(design)
-    ops = list(design.layouts[chosen.name])
-    op = _choice("--op", op, ops) if op or len(ops) > 1 else ops[0]
-    cases = jobs.cases_of(chosen, op)
+    ops = slots.ordinary_ops(design, chosen.name)
+    op = _choice("--op", op, ops) if op or len(ops) > 1 else next(iter(ops))
+    cases = jobs.cases_of(chosen, ops[op])
     case, traces = _choice("--case", case or cases[0], cases), options.traces
-    trials = jobs.trials(design, declared, chosen, op, case, traces, options.seed)
+    trials = jobs.trials(design, declared, chosen, ops[op], case, traces, options.seed)
+    if options.private or ops[op] != op:
+        trials = slots.in_slot(design, trials[-1], op, options.private)
 
     public = sorted({entry.signal for entry in declared.table.public.values()})
     mapped, cuts = synthesise(declared.rtl, declared.gadgets, public)
@@ -98,6 +101,7 @@ def examine(
         set=chosen.name,
         operation=op,
         case=case,
+        private=options.private,
         masks=options.masks,
         seed=options.seed,
         process=PROCESS,
@@ -140,10 +144,10 @@ def _rehearse(engine: Lockstep, design: Design, trials: list[jobs.Trial], option
         waits = one.cycles["phase"][-1] != Phase.RUNNING
         cause = "cmd_ready_o stayed low; does [leakage] name its mask port?" * waits
         raise Hung(f"the core hung: {cause or 'no status came'} ({most:,} cycles)")
-    answers = [
-        Answer(status, unpack(plan, packet, design.stream_width) if status == Status.OK else {})
-        for plan, (status, packet) in zip(plans, one.answers, strict=False)
-    ]
+    answers = []
+    for trial, plan, (status, packet, kept) in zip(trials, plans, one.answers, strict=False):
+        outputs = unpack(plan, packet, design.stream_width) if status == Status.OK else {}
+        answers.append(Answer(status, {**outputs, trial.kept: kept} if trial.kept else outputs))
     jobs.check_answers(design, trials, answers)
     return one
 

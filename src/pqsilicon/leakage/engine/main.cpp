@@ -28,7 +28,7 @@ int main(int argc, char** argv) {
   const size_t count = std::stoul(argv[3]), threads = std::min<size_t>(count, std::stoul(argv[4]));
   Words words("circuit.bin"), rules("rules.bin");
   const Circuit circuit(words);
-  Driver driver(words, seed, static_cast<Driver::Masks>(std::stoul(argv[2])), "secrets.bin");
+  Driver driver(words, seed, static_cast<Driver::Masks>(std::stoul(argv[2])));
   const Nets watched = words.list();
   Judge judge(rules, circuit);
   std::vector<Group> groups;
@@ -80,7 +80,7 @@ int main(int argc, char** argv) {
   record(Driver::kDone);
   for (const Nets& list : {Nets{driver.phase}, judge.events, judge.varied, judge.revealed}) put_list(list);
   for (const Job& job : driver.jobs) {
-    for (const Nets& list : {job.status, job.out_data, job.out_keep, job.out_last}) put_list(list);
+    for (const Nets& list : {job.status, job.outputs[0], job.outputs[1], job.out_keep, job.out_last}) put_list(list);
   }
   return std::fflush(stdout) != 0;
 }
