@@ -15,9 +15,9 @@ module prove_key_store
 
   logic filled_o, locked_o, fault_o;
   logic [5:0] tag_o;
-  logic [63:0] data_o;
+  logic [63:0] data_o, unused_share;
 
-  pqs_key_store #(SLOTS, 6) u_dut (.*);
+  pqs_key_store #(SLOTS, 6) u_dut (.*, .masks_i('0), .share_i('0), .share_o(unused_share));
 
   logic started_q, emptied_q, reset_q;
   logic [15:0] locked_q, filled_q;

@@ -6,6 +6,14 @@
 //
 // The RAMs are cut out. The key store's may give anything whose parity is right. The other two give
 // the same word in both copies, as all that is written to them is shown to be the same.
+
+// With two copies, the linter sets the arguments of functions in the guard's parts against its signals.
+`ifdef VERILATOR
+`verilator_config
+lint_off -rule VARHIDDEN
+`verilog
+`endif
+
 module prove_vault_secrecy
   import pqs_kernel_pkg::*;
 (
@@ -34,8 +42,17 @@ module prove_vault_secrecy
     logic [23:0] private_job_o;
     logic [63:0] m_axis_tdata, private_secret_data_o;
     to_kernel_t to_kernel_o, told;
+    pqs_vault_pkg::from_masking_t unused_masking;
+    logic unused_masks;
 
-    pqs_vault_guard u (.*, .private_seed_data_i(seeds_i[n]), .private_random_data_i(randoms_i[n]));
+    pqs_vault_guard u (
+        .*,
+        .private_seed_data_i  (seeds_i[n]),
+        .private_random_data_i(randoms_i[n]),
+        .masking_i            ('0),
+        .masking_o            (unused_masking),
+        .masks_o              (unused_masks)
+    );
 
     always_comb begin
       told         = to_kernel_o;

@@ -18,7 +18,8 @@ module pqs_mldsa_control
     parameter bit EARLY_EXIT = 1'b0,
     parameter bit EXPANDER = 1'b0,
     parameter bit PACED = 1'b0,
-    parameter bit RECALL = 1'b0
+    parameter bit RECALL = 1'b0,
+    parameter logic [ProgramSteps*StepBits-1:0] PROGRAM = Program
 ) (
     input  logic       clk_i,
     input  logic       run_i,
@@ -49,7 +50,7 @@ module pqs_mldsa_control
 
   // This core's program is the steps that it has, one to a line.
   function automatic step_t step_at(int unsigned n);
-    return Program[(ProgramSteps-1-n)*StepBits+:StepBits];
+    return PROGRAM[(ProgramSteps-1-n)*StepBits+:StepBits];
   endfunction
 
   function automatic bit has(int unsigned n);

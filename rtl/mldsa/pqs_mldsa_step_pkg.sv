@@ -81,7 +81,9 @@ package pqs_mldsa_step_pkg;
     endcase
   endfunction
 
+  /* verilator lint_off UNUSEDPARAM */
   localparam int unsigned VerifyWords = 256;
+  /* verilator lint_on UNUSEDPARAM */
   localparam int unsigned SignWords = 1024;
 
   // Polynomials and vectors in the arithmetic engine's RAM.

@@ -7,11 +7,14 @@
 //
 // A word is on data_o in the cycle after read_i. Each quarter of a word has a parity bit, and tags
 // and locks have shadows. fault_o is high in the cycle after either is seen to be wrong.
+//
+// With MASKED, a word is the XOR of data and share, and pqs_mask_key_words renews both at each use.
 module pqs_key_store
   import pqs_wipe_pkg::*;
 #(
     parameter int unsigned SLOTS = 8,  // 1 to 15
-    parameter int unsigned TAG = 1     // bits
+    parameter int unsigned TAG = 1,    // bits
+    parameter bit MASKED = 1'b0
 ) (
     input  logic           clk_i,
     input  logic           rst_ni,
@@ -33,7 +36,10 @@ module pqs_key_store
     input  logic [63:0]    data_i,
     input  logic           read_i,
     output logic [63:0]    data_o,
-    output logic           fault_o
+    output logic           fault_o,
+    input  logic [63:0]    masks_i,
+    input  logic [63:0]    share_i,
+    output logic [63:0]    share_o
 );
 
   if (SLOTS < 1 || SLOTS > 15) begin : g_bad_slots
@@ -80,15 +86,37 @@ module pqs_key_store
     return {^word[3], ^word[2], ^word[1], ^word[0]};
   endfunction
 
-  logic [Bits-1:0] address;
+  logic [Bits-1:0] address, waddr;
+  logic [67:0] wdata;
   logic [3:0] stored_parity;
+  logic writes, we, share_fault;
   wipe_t wipe;
 
   assign address = Bits'({scratch_i || wipe_i.active ? 4'd0 : slot_i, index_i});
+  assign writes  = write_i && !wipe_i.active && (scratch_i || !(filled_o || locked_o));
 
   always_comb begin
     wipe       = wipe_i;
     wipe.write = wipe_i.write && !filled[4'(wipe_i.address[Bits-1:3])];
+  end
+
+  if (MASKED) begin : g_shares
+    pqs_mask_key_words #(Words) u_share (
+        .*,
+        .wipe_i   (wipe),
+        .address_i(address),
+        .write_i  (writes),
+        .given_i  ({parity(data_i), data_i}),
+        .stored_i ({stored_parity, data_o}),
+        .we_o     (we),
+        .waddr_o  (waddr),
+        .wdata_o  (wdata),
+        .fault_o  (share_fault)
+    );
+  end else begin : g_plain
+    logic unused;
+    assign {we, waddr, wdata} = {writes, address, parity(data_i), data_i};
+    assign {share_o, share_fault, unused} = {65'd0, ^{masks_i, share_i}};
   end
 
   pqs_wiped_ram #(
@@ -98,9 +126,9 @@ module pqs_key_store
   ) u_words (
       .clk_i,
       .wipe_i (wipe),
-      .we_i   (write_i && !wipe_i.active && (scratch_i || !(filled_o || locked_o))),
-      .waddr_i(address),
-      .wdata_i({parity(data_i), data_i}),
+      .we_i   (we),
+      .waddr_i(waddr),
+      .wdata_i(wdata),
       .re_i   (read_i),
       .raddr_i(address),
       .rdata_o({stored_parity, data_o})
@@ -108,7 +136,7 @@ module pqs_key_store
 
   // data_o holds a power-up value until the first wipe has ended.
   always_ff @(posedge clk_i) begin
-    fault_o <= rst_ni && (|faults || (!wipe_i.active && stored_parity != parity(data_o)));
+    fault_o <= rst_ni && (|faults || (!wipe_i.active && (share_fault || stored_parity != parity(data_o))));
   end
 
 endmodule

@@ -2,6 +2,7 @@
 module pqs_mlkem_masked
   import pqs_kernel_pkg::*;
   import pqs_mask_pkg::*;
+  import pqs_mask_convert_pkg::*;
 #(
     parameter int unsigned KECCAK_FOLDED = 0  // 1 makes the hash of public data small and slow
 ) (
@@ -37,7 +38,13 @@ module pqs_mlkem_masked
   from_kernel_t from_kernel;
   to_share_t to_share;
   from_share_t from_share;
-  pqs_mlkem_mask_pkg::masks_t masks;
+  to_converter_t to_converter;
+  from_converter_t from_converter;
+
+  struct packed {
+    logic [converter_masks(12)-1:0] converter;
+    pqs_mlkem_mask_pkg::masks_t     kernel;
+  } masks;
 
   pqs_mask_platform #(
       .WIPE_DEPTH  (512),
@@ -53,13 +60,23 @@ module pqs_mlkem_masked
       .masks_o      (masks)
   );
 
+  pqs_mask_converter #(pqs_mlkem_math_pkg::Q) u_converter (
+      .clk_i,
+      .masks_i (masks.converter),
+      .word_i  ({to_share.in_data, to_kernel.in_data}),
+      .kernel_i(to_converter),
+      .kernel_o(from_converter)
+  );
+
   pqs_mlkem_mask_kernel u_kernel (
       .clk_i,
-      .platform_i(to_kernel),
-      .platform_o(from_kernel),
-      .share_i   (to_share),
-      .share_o   (from_share),
-      .masks_i   (masks)
+      .platform_i (to_kernel),
+      .platform_o (from_kernel),
+      .share_i    (to_share),
+      .share_o    (from_share),
+      .converter_i(from_converter),
+      .converter_o(to_converter),
+      .masks_i    (masks.kernel)
   );
 
 endmodule

@@ -44,6 +44,8 @@ module pqs_vault
   logic [15:0] status_code;
   logic [7:0] beat_keep;
   pqs_hash_pkg::hash_response_t hash;
+  from_masking_t unused_masking;
+  logic unused_masks;
   to_kernel_t to_router;
   from_kernel_t from_router;
   to_kernel_t [2:0] to_kernels;
@@ -82,7 +84,10 @@ module pqs_vault
       .status_code_o (status_code),
       .to_kernel_o   (to_router),
       .from_kernel_i (from_router),
-      .hash_i        (hash)
+      .hash_i        (hash),
+      .masking_i     ('0),
+      .masking_o     (unused_masking),
+      .masks_o       (unused_masks)
   );
 
   pqs_keccak_sponge #(

@@ -7,13 +7,16 @@
 //
 // The control steers the mover by the command, and the alarm watches them all. To the kernels it is
 // a platform (pqs_kernel_pkg) whose hash, hash_i, must be clear whenever to_kernel_o.run is low.
+//
+// With MASK_BITS, all of that is share 0, and the parts at the end add share 1 and the masks.
 module pqs_vault_guard
   import pqs_job_pkg::*;
   import pqs_kernel_pkg::*;
   import pqs_vault_pkg::*;
 #(
     parameter int unsigned SLOTS = 8,
-    parameter int unsigned WIPE_DEPTH = 1024  // words in the deepest RAM; a power of two
+    parameter int unsigned WIPE_DEPTH = 1024,  // words in the deepest RAM; a power of two
+    parameter int unsigned MASK_BITS = 0       // that the kernels and the hash take in each cycle
 ) (
     input  logic                         clk_i,
     input  logic                         rst_ni,
@@ -48,8 +51,13 @@ module pqs_vault_guard
     output logic                         alert_o,
     output to_kernel_t                   to_kernel_o,
     input  from_kernel_t                 from_kernel_i,
-    input  pqs_hash_pkg::hash_response_t hash_i
+    input  pqs_hash_pkg::hash_response_t hash_i,
+    input  to_masking_t                  masking_i,
+    output from_masking_t                masking_o,
+    output logic [MASK_BITS:0]           masks_o  // all but the top bit
 );
+
+  localparam bit Masked = MASK_BITS != 0;
 
   pqs_wipe_pkg::wipe_t wipe;
   beat_t in, out, inward;
@@ -69,10 +77,17 @@ module pqs_vault_guard
   logic in_valid, in_ready, in_last, out_valid, out_ready, inward_valid, made_ready;
   logic learns, begins, commits, fills, locks, erases, filled, locked;
   logic is_final, reads, sends, sent, delivers, delivered, holding, settles, closes, open, waiting;
+  logic idle, seeded, shell_run, shell_done, shell_ready, shell_last, compares, holds, differs;
+  logic [63:0] sent_data, secret_data, stored, key_masks, key_share;
+  logic [7:0] shell_keep;
+  status_e status, shell_status;
+  step_t plain_step;
   logic key_scratch, key_read, key_write, offered, witnessed, agreed, launches, running;
 
   // The shell does not show the tkeep and tlast of the beat that it holds, so here is a copy.
   assign in = {in_data, framing_q};
+  assign status = status_e'({result.accept ? StatusAccept[15:4] : 12'd0, result.code});
+  assign cmd_ready_o = idle && seeded;
 
   always_ff @(posedge clk_i) begin
     if (wiping) framing_q <= '0;
@@ -84,16 +99,19 @@ module pqs_vault_guard
   ) u_shell (
       .*,
       .zeroize_i   (zeroize_i || scrub),
+      .cmd_valid_i (cmd_valid_i && seeded),
+      .cmd_ready_o (idle),
+      .m_axis_tdata(sent_data),
       .cmd_legal_i (1'b1),
       .start_o     (start),
-      .run_o       (run),
-      .done_i      (done),
-      .result_i    (status_e'({result.accept ? StatusAccept[15:4] : 12'd0, result.code})),
+      .run_o       (shell_run),
+      .done_i      (shell_done),
+      .result_i    (shell_status),
       .in_valid_o  (in_valid),
-      .in_ready_i  (in_ready),
+      .in_ready_i  (shell_ready),
       .in_data_o   (in_data),
-      .in_keep_i   (in_keep),
-      .in_last_i   (in_last),
+      .in_keep_i   (shell_keep),
+      .in_last_i   (shell_last),
       .out_valid_i (out_valid),
       .out_ready_o (out_ready),
       .out_data_i  (out.data),
@@ -111,15 +129,15 @@ module pqs_vault_guard
       .clk_i,
       .rst_ni,
       .zeroize_i,
-      .ready_i       (cmd_ready_o),
+      .ready_i       (idle),
       .start_i       (start),
-      .run_i         (run),
+      .run_i         (shell_run),
       .status_valid_i(status_valid_o),
       .wiping_i      (wiping),
       .scrub_o       (scrub),
       .wipe_o        (wipe),
       .fault_i       (|faults || stuck),
-      .wrong_i       (|wrongs),
+      .wrong_i       (|wrongs || differs),
       .testing_i     (|(traits & (Test | MakeKem | MakeDsa))),
       .alarm_o       (alert_o),
       .by_test_o     (by_test)
@@ -190,7 +208,8 @@ module pqs_vault_guard
 
   pqs_key_store #(
       .SLOTS(SLOTS),
-      .TAG  ($bits(tag_t))
+      .TAG  ($bits(tag_t)),
+      .MASKED(Masked)
   ) u_keys (
       .clk_i,
       .rst_ni,
@@ -210,20 +229,30 @@ module pqs_vault_guard
       .data_i   (inward.data),
       .read_i   (key_read),
       .data_o   (key),
-      .fault_o  (faults[2])
+      .fault_o  (faults[2]),
+      .masks_i  (key_masks),
+      .share_i  (masking_o.inward),
+      .share_o  (key_share)
   );
+
+  always_comb begin
+    plain_step = step;
+    if (compares) plain_step.sink = ToNowhere;
+  end
 
   pqs_vault_mover u_mover (
       .*,
+      .private_secret_data_o(secret_data),
+      .stored_o      (stored),
       .wipe_i        (wipe),
-      .step_i        (step),
+      .step_i        (plain_step),
       .level_i       (tag.level),
       .index_i       (index),
       .final_i       (is_final),
       .reads_i       (reads),
       .sends_i       (sends),
       .sent_o        (sent),
-      .delivers_i    (delivers),
+      .delivers_i    (delivers && !holds),
       .delivered_o   (delivered),
       .holding_o     (holding),
       .settles_i     (settles),
@@ -300,5 +329,96 @@ module pqs_vault_guard
           out_ready: made_ready,
           hash: hash_i
       };
+
+  if (Masked) begin : g_masking
+    /* verilator lint_off UNUSEDSIGNAL */
+    to_kernel_t asked, allowed;
+    from_kernel_t own, answer;
+    /* verilator lint_on UNUSEDSIGNAL */
+    logic [63:0] bus_share, outward_share, secret_join;
+    logic [29:0] equal_masks;
+
+    // The self-test has no secret, so it needs no seed. After an alarm the control answers every job.
+    always_comb begin
+      asked = '0;
+      asked.start = start && !alert_o && cmd_data_i != 128'(OpSelfTest);
+      {asked.command, asked.run, asked.wipe} = {cmd_data_i, shell_run, wipe};
+      {asked.in_valid, asked.in_data} = {in_valid, in_data};
+    end
+
+    always_comb begin
+      own = '0;
+      {own.done, own.result, own.in_ready, own.in_keep, own.in_last} = {done, status, in_ready, in_keep, in_last};
+    end
+
+    assign {run, shell_done, shell_status} = {allowed.run, answer.done, answer.result};
+    assign {shell_ready, shell_keep} = {answer.in_ready, answer.in_keep};
+    assign {shell_last, masks_o[MASK_BITS]} = {answer.in_last, 1'b0};
+    assign private_secret_data_o = secret_data ^ secret_join;
+
+    pqs_mask_source #(MASK_BITS + 94) u_source (
+        .clk_i,
+        .rst_ni,
+        .mask_present_i(masking_i.mask_present),
+        .mask_valid_i  (masking_i.mask_valid),
+        .mask_ready_o  (masking_o.mask_ready),
+        .mask_data_i   (masking_i.mask_data),
+        .platform_i    (asked),
+        .platform_o    (answer),
+        .kernel_o      (allowed),
+        .kernel_i      (own),
+        .ready_o       (seeded),
+        .masks_o       ({key_masks, equal_masks, masks_o[MASK_BITS-1:0]})
+    );
+
+    pqs_mask_streams u_streams (
+        .*,
+        .wipe_i        ('{starts: !rst_ni || zeroize_i || scrub, active: wiping, default: '0}),
+        .split_output_i(masking_i.split_output),
+        .s_axis_tshare (masking_i.bus),
+        .m_axis_tshare (masking_o.bus),
+        .in_share_o    (bus_share),
+        .out_ready_i   (out_ready),
+        .out_bytes_i   (out_valid && shell_run ? out.keep : '0),
+        .out_share_i   (outward_share),
+        .sent_i        (sent_data)
+    );
+
+    pqs_vault_shares u_shares (
+        .clk_i,
+        .wipe_i        (wipe),
+        .masks_i       (equal_masks),
+        .step_i        (step),
+        .index_i       (index),
+        .reads_i       (reads),
+        .sent_i        (sent),
+        .passes_i      (delivers && holding),
+        .room_i        (made_ready),
+        .running_i     (running),
+        .settles_i     (settles),
+        .compares_o    (compares),
+        .holds_o       (holds),
+        .differs_o     (differs),
+        .outward_i     (out.data),
+        .stored_i      (stored),
+        .bus_i         (bus_share),
+        .seed_i        (masking_i.seed),
+        .random_i      (masking_i.random),
+        .key_i         (key_share),
+        .made_i        (masking_i.made),
+        .inward_o      (masking_o.inward),
+        .outward_o     (outward_share),
+        .split_i       (masking_i.split_output),
+        .secret_taken_i(private_secret_valid_o && private_secret_ready_i),
+        .secret_share_o(masking_o.secret),
+        .secret_join_o (secret_join)
+    );
+  end else begin : g_plain
+    logic unused;
+    assign unused = ^{masking_i, stored, key_share};
+    assign {masking_o, masks_o, key_masks, compares, holds, differs} = '0;
+    assign {run, seeded, m_axis_tdata, private_secret_data_o} = {shell_run, 1'b1, sent_data, secret_data};
+    assign {shell_done, shell_status, shell_ready, shell_keep, shell_last} = {done, status, in_ready, in_keep, in_last};
+  end
 
 endmodule

@@ -68,7 +68,9 @@ module pqs_vault_mover
     output beat_t       inward_o,
     input  logic        made_valid_i,
     output logic        made_ready_o,
-    input  beat_t       made_i
+    input  beat_t       made_i,
+    // For pqs_vault_shares.
+    output logic [63:0] stored_o
 );
 
   source_e source;
@@ -77,6 +79,7 @@ module pqs_vault_mover
   logic [7:0] keep;
   logic last, rest, to_keys, goes_in, valid, room, inward_room;
 
+  assign stored_o = stored;
   assign {source, sink} = {step_i.source, step_i.sink};
   assign rest    = step_i.size == SizeRest;
   assign to_keys = sink inside {ToSlot, ToScratch};

@@ -173,4 +173,15 @@ package pqs_vault_pkg;
     logic        last;
   } beat_t;
 
+  // What the guard of a masked vault has beside the other ports. Each word is a share 1.
+  typedef struct packed {
+    logic        split_output, mask_present, mask_valid;
+    logic [63:0] mask_data, bus, seed, random, made;
+  } to_masking_t;
+
+  typedef struct packed {
+    logic        mask_ready;
+    logic [63:0] bus, secret, inward;
+  } from_masking_t;
+
 endpackage

@@ -52,6 +52,7 @@ module opener
   logic [6:0] step_q;
   logic [11:0] c_q, uniform;
   logic [12:0] sum;
+  logic [25:0] unused_sum;
   logic [1:0][11:0] x, moved_q, y;
   logic [1:0][15:0] result;
   logic [1:0] equal;
@@ -113,8 +114,9 @@ module opener
   assign held = step_q > 2 ? key : '0;
 
   pqs_mask_uniform #(Q) u_uniform (clk_i, masks.uniform, uniform);
-  pqs_mask_b2a #(Q) u_b2a (clk_i, {12'(held[1][0][10:0]), 12'(held[0][0][10:0])}, uniform, masks.b2a, x);
-  pqs_mask_a2b #(Q) u_a2b (clk_i, moved_q, masks.a2b, y);
+  pqs_mask_b2a #(Q) u_b2a (clk_i, 1'b0, {12'(held[1][0][10:0]), 12'(held[0][0][10:0])}, uniform, masks.b2a, x);
+  pqs_mask_a2b #(13) u_a2b (
+      clk_i, {13'(moved_q[1]), 13'(moved_q[0]) - 13'(Q)}, 12'(Q), 12'd0, masks.a2b, unused_sum, y);
   pqs_mask_equal #(16) u_equal (clk_i, {16'(y[1]), 16'(y[0])}, {held[1][1], held[0][1]}, masks.equal, equal);
   pqs_mask_select #(16) u_select (
       .clk_i,

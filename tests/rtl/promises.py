@@ -130,7 +130,7 @@ def _keyed(design, command):
     return design.key_slots and (0 < slot <= design.key_slots or flagged)
 
 
-def commands(core):
+def commands(core, step=1):
     """With an empty packet a listed command ends as too short. Any command one bit from a listed
     one is bad, and so is any other mix of small codes and lengths."""
     listed, empty = dict(_listed(core.design)), Packet.of(width=core.design.stream_width)
@@ -150,7 +150,7 @@ def commands(core):
     tried |= {command ^ 1 << bit for command in listed for bit in range(128)} | {2**128 - 1}
     legal = {(command & ~free, free) for command, free in listed.items()}
     masks, whole = set(listed.values()), (1 << core.design.stream_width // 8) - 1
-    for n, command in enumerate(sorted(tried)):
+    for n, command in enumerate(sorted(tried)[::step]):
         known = any((command & ~free, free) in legal for free in masks)
         if not known and not _keyed(core.design, command):
             beats = [(n, whole, False)] * (n % 3) + [(0, 0, True)]

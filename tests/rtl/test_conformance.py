@@ -125,8 +125,10 @@ def test_the_command_counts_only_at_its_handshake(core):
         assert (quiet.cycles, quiet.timing) == (noisy.cycles, noisy.timing)
 
 
-def test_exactly_the_manifests_commands_are_legal(core):
-    promises.commands(core)
+@some_or_all
+def test_exactly_the_manifests_commands_are_legal(core, full):
+    """In a design with key slots, each refusal costs a wipe."""
+    promises.commands(core, 11 if core.design.key_slots and not full else 1)
     expect(core, samples.of_first_set(core.design)[0])
 
 

@@ -121,7 +121,7 @@ def test_a_wipe_in_mid_job_leaks_nothing_with_stalls_either(op, at):
 @full
 def test_one_bit_of_the_decrypted_message_is_found():
     """The first bit of m' is joined for one cycle, in a register that feeds nothing."""
-    old = "  // A gadget's result must pass"
+    old = "  // The verdict starts"
     new = """(* keep *) logic spy_q;
         always_ff @(posedge clk_i)
           spy_q <= write_o && op_i.code == Code1 && address_o[1:0] == '0 &&
@@ -145,4 +145,4 @@ def test_a_key_in_the_clear_shows_only_at_the_input_register(tmp_path):
     report = run_leakage(tmp_path / "plain.toml", FIPS[0], "decaps", zeroize_at=1500)
     named = {f.signal for f in report.findings if not f.signal.startswith("logic before")}
     register = "u_platform.u_public.u_shell.in_data_o[0]"
-    assert named - {"total power"} == {register, "u_kernel.u_store.u_refresh.a_i"}
+    assert named - {"total power"} == {register, "u_converter.u_refresh.a_i"}

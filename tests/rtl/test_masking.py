@@ -29,7 +29,7 @@ def made_of_gadgets(*shared, **parameters):
 GADGETS = shipped(Path(leakage.__file__).with_name("gadgets.toml")).gadgets
 COMPOSED = {
     "pqs_mask_add": made_of_gadgets("a_i", "b_i", "z_o", WIDTH=3),
-    "pqs_mask_a2b": made_of_gadgets("a_i", "z_o", Q=3),
+    "pqs_mask_a2b": made_of_gadgets("a_i", "sum_o", "z_o", WIDTH=3),
     "pqs_mask_equal": made_of_gadgets("a_i", "b_i", "equal_o", WIDTH=2),
     "pqs_mask_select": made_of_gadgets("pick_i", "a_i", "b_i", "z_o", WIDTH=2),
 }
@@ -53,7 +53,7 @@ def test_each_gadget_is_proved(name):
         pytest.param("and", " ^ random_i[1];", ";", marks=full, id="no second mask"),
         pytest.param("and", "& hidden_q[1-s])", "& (b_i[1-s] ^ random_i[0]))", id="glitch"),
         pytest.param("b2a", "fresh[0] ^ fresh[1]", "sum[0] ^ sum[1]", marks=full, id="early join"),
-        pytest.param("b2a", ".b_i     (uniform_i)", ".b_i(uniform_i >> 1)", marks=full),
+        pytest.param("b2a", "{1'b0, uniform_i} -", "{1'b0, uniform_i >> 1} -", marks=full),
     ],
 )
 def test_the_proof_fails_on_a_broken_gadget(name, old, new):

@@ -12,8 +12,9 @@ from support import cli, cli_json
 
 
 @pytest.mark.full
-def test_the_device_answers_and_only_the_control_holds_a_key():
-    report = cli_json("identity")
+@pytest.mark.parametrize("design", [[], ["vault-masked"]])
+def test_the_device_answers_and_only_the_control_holds_a_key(design):
+    report = cli_json("identity", *design)
     assert list(report["checks"].values()) == [True] * 3 and len(report["secrets"]) == 4
     assert report["found"] == {"in_memory": [], "on_bus": []}
     assert report["control"] == {"in_memory": report["secrets"], "on_bus": report["secrets"]}

@@ -12,17 +12,24 @@ module pqs_mlkem_mask_kernel
   import pqs_job_pkg::*;
   import pqs_kernel_pkg::*;
   import pqs_mask_pkg::*;
+  import pqs_mask_convert_pkg::*;
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
   import pqs_mlkem_program_pkg::*;
   import pqs_mlkem_mask_pkg::*;
-(
-    input  logic         clk_i,
-    input  to_kernel_t   platform_i,
-    output from_kernel_t platform_o,
-    input  to_share_t    share_i,
-    output from_share_t  share_o,
-    input  masks_t       masks_i
+#(
+    parameter int unsigned CONVERTER_BITS = 12  // of its larger modulus
+) (
+    input  logic            clk_i,
+    input  to_kernel_t      platform_i,
+    output from_kernel_t    platform_o,
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  to_share_t       share_i,
+    input  from_converter_t converter_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output from_share_t     share_o,
+    output to_converter_t   converter_o,
+    input  masks_t          masks_i
 );
 
   localparam int unsigned Bases[4] = '{BaseT, BaseU, BaseV, BaseCells};
@@ -160,7 +167,8 @@ module pqs_mlkem_mask_kernel
       .done_o         (op_done[Store]),
       .input_valid_i  (platform_i.in_valid),
       .input_ready_o  (platform_o.in_ready),
-      .input_i        ({share_i.in_data, platform_i.in_data}),
+      .input_i        (platform_i.in_data),
+      .fresh_i        (converter_i.fresh),
       .packing_o      (packing),
       .packed_valid_i (packed_valid),
       .packed_ready_o (packed_ready),
@@ -195,12 +203,20 @@ module pqs_mlkem_mask_kernel
 
   pqs_mask_reveal #(64) u_rho (.clk_i, .valid_i(joins), .a_i(hash_word), .value_o(rho));
 
+  // A sponge with buffers would hold the matrix to its promise, and nothing here asks again.
+  hash_task_t hashing;
+
+  always_comb begin
+    hashing = hash_task(ops.hash.kind, ops.hash.more, ops.hash.argument, rank, 1'b0);
+    if (ops.hash.kind == HashXof) hashing.blocks = '0;
+  end
+
   pqs_hash_engine #(
       .span_t(span_t)
   ) u_hash (
       .clk_i,
       .clear_i(clear),
-      .task_i(hash_task(ops.hash.kind, ops.hash.more, ops.hash.argument, rank, 1'b0)),
+      .task_i(hashing),
       .result_i(cell_span(
           ops.hash.argument, ops.hash.argument | 4'(ops.hash.kind inside {HashG, HashGRank})
       )),
@@ -252,7 +268,12 @@ module pqs_mlkem_mask_kernel
       .data_o           (public_data)
   );
 
-  pqs_mlkem_mask_unpack u_secrets (
+  coef_t [1:0] boolean;
+
+  assign converter_o.boolean = {23'(boolean[1]), 23'(boolean[0])};
+  assign {converter_o.if_negative, converter_o.otherwise, converter_o.other} = {24'(Q), 24'd0, 1'b0};
+
+  pqs_mlkem_mask_unpack #(arithmetic_latency(CONVERTER_BITS)) u_secrets (
       .clk_i,
       .clear_i          (clear),
       .masks_i          (masks_i.unpack),
@@ -271,15 +292,16 @@ module pqs_mlkem_mask_kernel
       .hashed_ready_o   (stream_ready[1]),
       .hashed_i         (hash_word),
       .hashed_stop_o    (stream_stop[1]),
+      .value_o          (boolean),
+      .converted_i      ({converter_i.arithmetic[1][11:0], converter_i.arithmetic[0][11:0]}),
       .write_o          (inbox_write[1]),
       .row_o            (inbox_row[1]),
       .data_o           (secret_data)
   );
 
-  pqs_mlkem_mask_pack u_pack (
+  pqs_mlkem_mask_pack #(corrected_latency(CONVERTER_BITS)) u_pack (
       .clk_i,
       .wipe_i          (platform_i.wipe),
-      .masks_i         (masks_i.pack),
       .active_i        (packing),
       .rank_i          (rank),
       .code_i          (ops.store.code),
@@ -289,6 +311,9 @@ module pqs_mlkem_mask_kernel
       .outbox_read_o   (outbox_read),
       .outbox_row_o    (outbox_row),
       .outbox_data_i   (outbox_data),
+      .addends_o       (converter_o.addends),
+      .fraction_i      ({converter_i.sum[1][23:13], converter_i.sum[0][23:13]}),
+      .whole_i         ({converter_i.corrected[1][11:0], converter_i.corrected[0][11:0]}),
       .word_valid_o    (packed_valid),
       .word_ready_i    (packed_ready),
       .word_o          (packed_word)

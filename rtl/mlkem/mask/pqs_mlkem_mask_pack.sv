@@ -1,8 +1,8 @@
 // pqs_mlkem_pack from two outboxes of arithmetic shares to words in Boolean shares, a coefficient a
-// cycle. The first word comes about 35 cycles after the first row.
+// cycle.
 //
-// Compress is one masked addition of the shares as fractions of q, and twelve-bit values take
-// pqs_mask_a2b. With reveals_i the values are joined after that, and the words are public. With
+// Compress is pqs_mask_converter's sum of the shares as fractions of q, and a twelve-bit value is its
+// corrected sum. With reveals_i the values are joined after that, and the words are public. With
 // public_i each outbox holds the polynomial itself, and share 0 of the words is its encoding.
 //
 // The gadgets cannot stand still, so a coefficient starts only if the queue behind them has room.
@@ -10,11 +10,12 @@ module pqs_mlkem_mask_pack
   import pqs_wipe_pkg::*;
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
-  import pqs_mlkem_mask_pkg::*;
-(
+  import pqs_mask_convert_pkg::*;
+#(
+    parameter int unsigned LATENCY = 36  // from addends_o to whole_i
+) (
     input  logic                  clk_i,
     input  wipe_t                 wipe_i,
-    input  pack_masks_t           masks_i,
     input  logic                  active_i,
     input  rank_e                 rank_i,
     input  code_e                 code_i,
@@ -24,56 +25,50 @@ module pqs_mlkem_mask_pack
     output logic                  outbox_read_o,
     output logic [5:0]            outbox_row_o,
     input  coef_t [1:0][1:0][1:0] outbox_data_i,  // by share, bank and lane
+    output logic [1:0][23:0]      addends_o,
+    input  logic [1:0][10:0]      fraction_i,     // the top of the sum
+    input  coef_t [1:0]           whole_i,
     output logic                  word_valid_o,
     input  logic                  word_ready_i,
     output logic [1:0][63:0]      word_o
 );
 
   // Stages after the outbox's read.
-  localparam int unsigned Operand = 3, Result = Operand + 23;
+  localparam int unsigned Operand = 3, Compressed = Operand + SumLatency, Whole = Operand + LATENCY;
 
-  logic [Result:1] valid_q;
+  logic [Whole:1] valid_q;
   logic [8:0] count_q;
-  logic [5:0] owed_q;  // started, and not yet joined into a word
+  logic [6:0] owed_q;  // started, and not yet joined into a word
   logic [3:0] bits_q;
-  logic busy, bank_q, lane_q, reveals_q, public_q, arrives, arrived_q;
+  logic busy, bank_q, lane_q, twelve_q, reveals_q, public_q, arrives, arrived_q;
   logic [1:0] leaves, word_valid;
 
-  assign busy = active_i && !count_q[8] && !owed_q[5] && (outbox_has_row_i || count_q[1:0] != '0);
+  assign busy = active_i && !count_q[8] && !owed_q[6] && (outbox_has_row_i || count_q[1:0] != '0);
   assign outbox_read_o = busy && count_q[1:0] == '0;
   assign outbox_row_o = count_q[7:2];
-  assign arrives = public_q ? valid_q[Operand] : valid_q[Result];
+  assign arrives = public_q ? valid_q[Operand] : twelve_q ? valid_q[Whole] : valid_q[Compressed];
   assign word_valid_o = word_valid[0];
 
   always_ff @(posedge clk_i) begin
     if (!active_i)
-      {valid_q, count_q, owed_q, bits_q, bank_q, lane_q, reveals_q, public_q, arrived_q} <= '0;
+      {valid_q, count_q, owed_q, bits_q, bank_q, lane_q, twelve_q, reveals_q, public_q, arrived_q} <= '0;
     else begin
-      valid_q <= {valid_q[Result-1:1], busy};
+      valid_q <= {valid_q[Whole-1:1], busy};
       count_q <= count_q + 9'(busy);
-      owed_q <= owed_q + 6'(busy) - 6'(leaves[0]);
+      owed_q <= owed_q + 7'(busy) - 7'(leaves[0]);
       {lane_q, bank_q} <= {count_q[1], count_q[0] ^ count_q[2] ^ count_q[7]};
+      twelve_q <= bits_q == 4'd12;
       {bits_q, reveals_q, public_q, arrived_q} <= {code_bits(code_i, rank_i), reveals_i, public_i, arrives};
     end
   end
 
-  logic [1:0][23:0] fractions_q, sum;
-  coef_t [1:0] reduced_q, whole, value;
+  logic [1:0][23:0] fractions_q;
+  coef_t [1:0] reduced_q, value;
   coef_t revealed;
   logic [23:0] half;
 
   assign half = {1'b0, bits_q == 4'd1, 2'b00, bits_q == 4'd4, bits_q == 4'd5, 4'd0,
                  bits_q == 4'd10, bits_q == 4'd11, 12'd0};
-
-  pqs_mask_add #(24) u_compress (
-      .clk_i,
-      .a_i     ({fractions_q[1], 24'd0}),
-      .b_i     ({24'd0, fractions_q[0]}),
-      .random_i(masks_i.add),
-      .z_o     (sum)
-  );
-
-  pqs_mask_a2b #(Q) u_whole (.clk_i, .a_i(reduced_q), .random_i(masks_i.a2b), .z_o(whole));
 
   pqs_mask_reveal #(12) u_reveal (
       .clk_i,
@@ -87,22 +82,22 @@ module pqs_mlkem_mask_pack
     logic [23:0] fraction;
     logic [63:0] joined;
     logic [9:0] unused_flags;
-    logic queued_valid, joined_valid, free, moves, unused;
+    logic queued_valid, joined_valid, free, moves;
 
-    assign moves     = free || !joined_valid;
+    assign moves = free || !joined_valid;
     assign leaves[s] = queued_valid && moves;
-    assign unused    = ^sum[s][12:0];
+    assign addends_o[s] = twelve_q ? 24'(reduced_q[s]) - 24'(s == 0 ? Q : 0) : fractions_q[s];
 
     pqs_mlkem_mask_scale u_scale (.share_i(coef_q), .fraction_o(fraction));
 
     always_comb begin
       unique case (bits_q)
-        4'd1:    value[s] = 12'(sum[s][23]);
-        4'd4:    value[s] = 12'(sum[s][23:20]);
-        4'd5:    value[s] = 12'(sum[s][23:19]);
-        4'd10:   value[s] = 12'(sum[s][23:14]);
-        4'd11:   value[s] = 12'(sum[s][23:13]);
-        default: value[s] = whole[s];
+        4'd1:    value[s] = 12'(fraction_i[s][10]);
+        4'd4:    value[s] = 12'(fraction_i[s][10:7]);
+        4'd5:    value[s] = 12'(fraction_i[s][10:6]);
+        4'd10:   value[s] = 12'(fraction_i[s][10:1]);
+        4'd11:   value[s] = 12'(fraction_i[s]);
+        default: value[s] = whole_i[s];
       endcase
     end
 
@@ -115,7 +110,7 @@ module pqs_mlkem_mask_pack
 
     pqs_wiped_queue #(
         .WIDTH(12),
-        .DEPTH(32)
+        .DEPTH(64)
     ) u_queue (
         .clk_i,
         .run_i  (active_i),

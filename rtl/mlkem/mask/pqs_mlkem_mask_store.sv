@@ -18,7 +18,8 @@ module pqs_mlkem_mask_store
     output logic                  done_o,
     input  logic                  input_valid_i,
     output logic                  input_ready_o,
-    input  logic [1:0][63:0]      input_i,
+    input  logic [63:0]           input_i,
+    input  logic [1:0][63:0]      fresh_i,   // from pqs_mask_converter
     output logic                  packing_o,
     input  logic                  packed_valid_i,
     output logic                  packed_ready_o,
@@ -38,21 +39,18 @@ module pqs_mlkem_mask_store
     output logic                  seal_o
 );
 
-  logic [1:0][63:0] fresh;
   logic [1:0] piece_q;
   logic secret_q, public_q, fresh_q, whole, ready, offered, packed_all, unused_rejected;
 
   assign input_ready_o  = ready && (public_q || fresh_q);
   assign whole          = !op_i.packs || &piece_q;
   assign stored_ready_o = offered && (whole || !stored_valid_i);
-  assign word_o[1]      = op_i.packs ? packed_i[1] : secret_q ? fresh[1] : '0;
+  assign word_o[1]      = op_i.packs ? packed_i[1] : secret_q ? fresh_i[1] : '0;
 
   always_ff @(posedge clk_i) begin
     {secret_q, public_q} <= clear_i || !valid_i || done_o ? '0 : {secret_i, !secret_i};
     fresh_q <= !clear_i && input_valid_i && !input_ready_o;
   end
-
-  pqs_mask_refresh #(64) u_refresh (.clk_i, .a_i(input_i), .random_i(masks_i.refresh), .z_o(fresh));
 
   pqs_store_engine #(
       .span_t(span_t)
@@ -65,7 +63,7 @@ module pqs_mlkem_mask_store
       .span_i        (op_i.span),
       .input_valid_i (input_valid_i && (public_q || fresh_q)),
       .input_ready_o (ready),
-      .input_i       (secret_q ? fresh[0] : public_q ? input_i[0] : '0),
+      .input_i       (secret_q ? fresh_i[0] : public_q ? input_i : '0),
       .packed_i      (packed_i[0]),
       .word_o        (word_o[0]),
       .stored_valid_i(stored_valid_i && whole),
@@ -74,10 +72,9 @@ module pqs_mlkem_mask_store
       .seal_o        (packed_all)
   );
 
-  // A gadget's result must pass a register on its way back, so the even and the odd cycles each have
-  // their own verdict. They start with the first piece, when an earlier job's pieces have long left.
+  // The verdict starts with the first piece, when an earlier job's pieces have long left.
   logic [1:0][15:0] difference_q;
-  logic [1:0] equal, so_far, before_q;
+  logic [1:0] equal;
   logic [5:0] sealing_q;
   logic compares, begun_q;
 
@@ -88,7 +85,6 @@ module pqs_mlkem_mask_store
     if (clear_i) {piece_q, begun_q, sealing_q} <= '0;
     else {piece_q, begun_q, sealing_q} <= {piece_q + 2'(compares), begun_q || compares, sealing_q[4:0], packed_all};
     difference_q <= compares ? {packed_i[1][piece_q], packed_i[0][piece_q] ^ stored_i[piece_q]} : '0;
-    before_q     <= begun_q ? so_far : 2'b01;
   end
 
   pqs_mask_equal #(16) u_equal (
@@ -99,22 +95,6 @@ module pqs_mlkem_mask_store
       .equal_o (equal)
   );
 
-  pqs_mask_and u_so_far (
-      .clk_i,
-      .a_i     (equal),
-      .b_i     (before_q),
-      .c_i     ('0),
-      .random_i(masks_i.so_far),
-      .z_o     (so_far)
-  );
-
-  pqs_mask_and u_both (
-      .clk_i,
-      .a_i     (so_far),
-      .b_i     (before_q),
-      .c_i     ('0),
-      .random_i(masks_i.both),
-      .z_o     (same_o)
-  );
+  pqs_mask_all u_all (.clk_i, .clear_i(!begun_q), .a_i(equal), .random_i(masks_i.all), .z_o(same_o));
 
 endmodule

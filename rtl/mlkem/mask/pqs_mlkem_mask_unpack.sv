@@ -1,15 +1,16 @@
 // pqs_mlkem_unpack for secrets: from words in Boolean shares to a polynomial in arithmetic ones, a
-// coefficient a cycle, with the last one about 35 cycles after its word. All outputs are zero while it
-// rests.
+// coefficient a cycle. All outputs are zero while it rests.
 //
-// Each kind makes a value below q for pqs_mask_b2a. Noise is the number of ones on one side and of zeros
+// Each kind makes a value below q for pqs_mask_converter. Noise is the number of ones on one side and of zeros
 // on the other, which is 3 too many. Decompress_1 is linear in Boolean shares. A coefficient of s that
 // is q or more gives the right result, but is not protected.
 module pqs_mlkem_mask_unpack
   import pqs_mlkem_math_pkg::*;
   import pqs_mlkem_pkg::*;
   import pqs_mlkem_mask_pkg::*;
-(
+#(
+    parameter int unsigned LATENCY = 25  // from value_o to converted_i
+) (
     input  logic                  clk_i,
     input  logic                  clear_i,
     input  unpack_masks_t         masks_i,
@@ -28,13 +29,15 @@ module pqs_mlkem_mask_unpack
     output logic                  hashed_ready_o,
     input  logic [1:0][63:0]      hashed_i,
     output logic                  hashed_stop_o,
+    output coef_t [1:0]           value_o,
+    input  coef_t [1:0]           converted_i,
     output logic                  write_o,
     output logic [5:0]            row_o,
     output coef_t [1:0][1:0][1:0] data_o   // by share, bank and lane
 );
 
   // Stages after the chunk.
-  localparam int unsigned Counted = 3, Converted = Counted + 25;
+  localparam int unsigned Counted = 3, Converted = Counted + LATENCY;
 
   // Where the words come from.
   typedef enum logic [2:0] {
@@ -94,8 +97,6 @@ module pqs_mlkem_mask_unpack
   // Two full adders count the three bits of each side: x ^ ((x ^ y) & (x ^ z)) is their carry.
   logic [1:0][1:0] x, y, z, twos, ones_q;
   logic [1:0][2:0] plus, minus, noise;
-  coef_t [1:0] value_q, converted;
-  coef_t uniform;
 
   pqs_mask_and #(2) u_count (
       .clk_i,
@@ -107,15 +108,6 @@ module pqs_mlkem_mask_unpack
   );
 
   pqs_mask_add #(3) u_sum (.clk_i, .a_i(plus), .b_i(minus), .random_i(masks_i.sum), .z_o(noise));
-  pqs_mask_uniform #(Q) u_uniform (.clk_i, .random_i(masks_i.uniform), .uniform_o(uniform));
-
-  pqs_mask_b2a #(Q) u_b2a (
-      .clk_i,
-      .a_i      (value_q),
-      .uniform_i(uniform),
-      .random_i (masks_i.b2a),
-      .z_o      (converted)
-  );
 
   for (genvar s = 0; s < 2; s++) begin : g_share
     coef_t chunk, coef;
@@ -142,12 +134,13 @@ module pqs_mlkem_mask_unpack
     assign second = (three_q ? chunk[5:3] : 3'(chunk[3:2])) ^ {3{s == 0}};
     assign {z[s], y[s], x[s]} = {second[2], first[2], second[1], first[1], second[0], first[0]};
     assign {plus[s], minus[s]} = {1'b0, twos[s][0], ones_q[s][0], 1'b0, twos[s][1], ones_q[s][1]};
-    assign coef = s == 0 ? narrow(14'(converted[s]) - (noise_q ? 14'd3 : 14'd0)) : converted[s];
+    assign coef = s == 0 ? narrow(14'(converted_i[s]) - (noise_q ? 14'd3 : 14'd0)) : converted_i[s];
 
-    always_ff @(posedge clk_i) begin
-      ones_q[s] <= x[s] ^ y[s] ^ z[s];
-      if (noise_q ? !valid_q[Counted] : !chunk_valid[0]) value_q[s] <= '0;
-      else value_q[s] <= noise_q ? 12'(noise[s]) : raw_q ? chunk : chunk[0] ? coef_t'(Q / 2 + 1) : '0;
+    always_ff @(posedge clk_i) ones_q[s] <= x[s] ^ y[s] ^ z[s];
+
+    always_comb begin
+      if (noise_q ? !valid_q[Counted] : !chunk_valid[0]) value_o[s] = '0;
+      else value_o[s] = noise_q ? 12'(noise[s]) : raw_q ? chunk : chunk[0] ? coef_t'(Q / 2 + 1) : '0;
     end
 
     // Outside the NTT domain, neighbours change places in the upper half (pqs_mlkem_alu).

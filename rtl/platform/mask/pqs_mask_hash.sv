@@ -1,7 +1,7 @@
 // One hash (pqs_hash_pkg) of two sponges. A secret message goes to pqs_mask_sponge, and a public one
 // to the platform's own, which is nine times as fast and whose output may decide the timing.
 //
-// Outputs come in the order of the messages, of which at most four may wait. A public message's words
+// Outputs come in the order of the messages, of which at most six may wait. A public message's words
 // must be public in every bit, even beyond its end.
 module pqs_mask_hash
   import pqs_hash_pkg::*;
@@ -24,7 +24,7 @@ module pqs_mask_hash
   logic [63:0] share;
 
   // A low bit of level_q for each message that has yet to be stopped, and whether it is secret.
-  logic [3:0] level_q, secrets_q, level;
+  logic [5:0] level_q, secrets_q, level;
 
   always_comb begin
     for (int n = 0; n < 2; n++) begin
@@ -47,8 +47,8 @@ module pqs_mask_hash
   always_ff @(posedge clk_i) begin
     if (clear_i || request_i.aborts) {level_q, secrets_q} <= '0;
     else begin
-      level_q   <= request_i.valid && request_i.last && response_o.ready ? {level[2:0], 1'b1} : level;
-      secrets_q <= (level & secrets_q >> request_i.stop) | (~level & {4{secret_i}});
+      level_q   <= request_i.valid && request_i.last && response_o.ready ? {level[4:0], 1'b1} : level;
+      secrets_q <= (level & secrets_q >> request_i.stop) | (~level & {6{secret_i}});
     end
   end
 
@@ -74,7 +74,7 @@ module pqs_mask_hash
   );
 
 `ifndef SYNTHESIS
-  pqs_assert FewMessages (.clk_i, .holds_i(clear_i || !(level[3] && request_i.valid)));
+  pqs_assert FewMessages (.clk_i, .holds_i(clear_i || !(level[5] && request_i.valid)));
 `endif
 
 endmodule

@@ -1,6 +1,7 @@
 """Designs: manifests, the built-in ones among them, and how each lays a job out."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -29,8 +30,8 @@ def built_in() -> dict[str, Path]:
     folder = package / "data" / "designs"
     if not folder.is_dir():
         folder = package.parents[1] / "designs"
-    # A command takes the first design that can do its job, so NAME-all follows the smaller NAME.
-    paths = sorted(folder.glob("*.toml"), key=lambda path: path.name.replace("-all.", "~"))
+    # A command takes the first design that can do its job, so the larger forms of NAME follow it.
+    paths = sorted(folder.glob("*.toml"), key=lambda p: re.sub(r"-(all|masked)\.", "~", p.name))
     return {path.stem: path for path in paths}
 
 

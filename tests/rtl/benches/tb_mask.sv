@@ -7,6 +7,7 @@ module tb_mask (
 );
 
   localparam int Q = 3329, Cycles = 200_000;
+  localparam logic [15:0][3:0] Table = 64'h243F6A8885A308D3;
 
   int cycle_q;
   logic ready, was_ready_q;
@@ -39,6 +40,8 @@ module tb_mask (
   logic [127:0] random_q;
   logic [11:0] hide_x_q, hide_y_q, uniform;
   logic [1:0][11:0] x, y, sum, converted, arithmetic, selected;
+  logic [25:0] unused_sum;
+  logic [1:0][3:0] looked_up;
   logic [1:0] equal;
 
   assign x = {hide_x_q, hide_x_q ^ x_q[0]};
@@ -46,10 +49,11 @@ module tb_mask (
 
   pqs_mask_uniform #(Q) u_uniform (clk_i, random_q[127:96], uniform);
   pqs_mask_add #(12) u_add (clk_i, x, y, random_q[21:0], sum);
-  pqs_mask_a2b #(Q) u_a2b (clk_i, {x_q[0], y_q[0]}, random_q[45:0], converted);
-  pqs_mask_b2a #(Q) u_b2a (clk_i, x, uniform, random_q[57:0], arithmetic);
+  pqs_mask_a2b #(13) u_a2b (clk_i, {13'(x_q[0]), 13'(y_q[0]) - 13'(Q)}, 12'(Q), 12'd0, random_q[45:0], unused_sum, converted);
+  pqs_mask_b2a #(Q) u_b2a (clk_i, 1'b0, x, uniform, random_q[57:0], arithmetic);
   pqs_mask_equal #(8) u_equal (clk_i, {x[1][7:0], x[0][7:0]}, {y[1][7:0], y[0][7:0]}, random_q[13:0], equal);
   pqs_mask_select #(12) u_select (clk_i, {random_q[95], random_q[95] ^ pick_q[0]}, x, y, random_q[23:0], selected);
+  pqs_mask_table #(4, Table) u_table (clk_i, {x[1][3:0], x[0][3:0]}, random_q[21:0], looked_up);
 
   function automatic logic [11:0] operand();
     return 12'($urandom % 4 == 0 ? (Q - 2 + $urandom % 4) % Q : $urandom % Q);
@@ -69,6 +73,7 @@ module tb_mask (
       assert (32'(arithmetic[0]) < Q && 32'(arithmetic[1]) < Q);
       assert (^equal == (x_q[3][7:0] == y_q[3][7:0]));
       assert ((selected[0] ^ selected[1]) == (pick_q[1] ? y_q[1] : x_q[1]));
+      assert ((looked_up[0] ^ looked_up[1]) == Table[x_q[2][3:0]]);
       if (32'(uniform) > highest_q) highest_q <= 32'(uniform);
       if (32'(uniform) < lowest_q) lowest_q <= 32'(uniform);
     end

@@ -20,8 +20,8 @@ _PLAIN = Stimulus()
 
 
 def each_of(designs):
-    """Runs a test on each design. Only `make test-full` builds the widest and the smallest."""
-    marks = {"mldsa-wide": pytest.mark.full, "mldsa-tiny": pytest.mark.full}
+    """Runs a test on each design. Only `make test-full` builds the less usual ones."""
+    marks = dict.fromkeys(("mldsa-wide", "mldsa-tiny", "vault-masked"), pytest.mark.full)
     return pytest.mark.parametrize(
         "design", [pytest.param(name, marks=marks.get(name, ())) for name in designs]
     )

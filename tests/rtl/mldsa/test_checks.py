@@ -179,7 +179,7 @@ def made(cases, level):
     return list(cases(Random(f"{cases.__name__} {level}"), level))
 
 
-@each_of(DESIGNS)
+@each_of((*DESIGNS, "vault-masked"))
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("cases", [bound_on_z, hint_encodings, wrong_signatures])
 def test_verification(cores, design, cases, level):
@@ -188,7 +188,7 @@ def test_verification(cores, design, cases, level):
     assert max(cycles) - min(cycles) < 300
 
 
-@each_of(SIGNERS)
+@each_of((*SIGNERS, "vault-masked"))
 @pytest.mark.parametrize(
     ("cases", "level"),
     [

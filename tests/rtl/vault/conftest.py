@@ -6,9 +6,11 @@ from rtl.mldsa.conftest import random
 __all__ = ["random"]
 
 
-@pytest.fixture(scope="package")
-def running():
-    with Simulator("vault") as core:
+@pytest.fixture(
+    scope="package", params=["vault", pytest.param("vault-masked", marks=pytest.mark.full)]
+)
+def running(request):
+    with Simulator(request.param) as core:
         yield core
 
 

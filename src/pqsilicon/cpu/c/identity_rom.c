@@ -46,6 +46,9 @@ int main(void) {
   int result;
   pqs_bare_metal_board(&platform, &board);
   platform.sync = chip_sync;
+  /* pqs_open seeds a masked core from this. A real chip has a true random generator here. */
+  platform.random = seed_as_random;
+  platform.random_context = (void *)(uintptr_t)GIVEN->request.challenge;
   result = pqs_open(&device, &platform, 1);
   if (result == PQS_OK) result = identity_start(&device, &answer.keys);
   PROBE->report = PROBE->cycles;
