@@ -1,7 +1,6 @@
 """The tables of docs/assurance.md."""
 
 from collections import Counter
-from typing import Any
 
 from evidence import proofs as proving
 from evidence import records
@@ -55,20 +54,22 @@ def faults() -> str:
 
 
 def leakage(design: str) -> str:
-    def row(run: Any) -> Row:
+    def row(command: Command) -> Row:
+        run, end = command.read(), command.asked.zeroize_at
         case = "" if run["case"] == "good" else f", {run['case']}"
+        case += ", private" * run["private"] + (f", wiped in cycle {int(end):,}" if end else "")
         return [
             run["set"],
             f"`{run['operation']}`{case}",
             "on" if run["masks"] else "**off**",
-            *map(whole, (run["cycles"], run["nets_tested"], run["leaking_nets"])),
+            *(whole(run[name]) for name in ("traces", "cycles", "nets_tested", "leaking_nets")),
             whole(run["power"]["leaking_samples"]),
             "leaks" if run["leaks"] else "none",
         ]
 
-    header = ["Set", "Job", "Masks", "Cycles", "Nets", "Nets that leak", "Cycles whose power leaks"]
-    runs = (each.read() for each in listed("leakage", design) if each.path.exists())
-    return table([*header, "Findings"], map(row, runs))
+    header = ["Set", "Job", "Masks", "Traces", "Cycles", "Nets", "Nets that leak"]
+    runs = (each for each in listed("leakage", design) if each.path.exists())
+    return table([*header, "Cycles whose power leaks", "Findings"], map(row, runs))
 
 
 def strength() -> str:

@@ -44,7 +44,8 @@ _OPTIONS.add_argument("--target", default="xc7")
 _OPTIONS.add_argument("--variant", default="baseline")
 _OPTIONS.add_argument("--keccak", default="source")
 _OPTIONS.add_argument("--only", action="append")
-for _option in ("--set", "--runs", "--soak", "--op", "--case", "--masks"):
+_OPTIONS.add_argument("--private", action="store_const", const="private")
+for _option in ("--set", "--runs", "--soak", "--op", "--case", "--masks", "--zeroize-at"):
     _OPTIONS.add_argument(_option)
 
 
@@ -136,7 +137,7 @@ class Leakage(Command):
     @property
     def name(self) -> str:
         asked = self.asked
-        words = [super().name, asked.op.replace(":", "-"), asked.case, asked.masks]
+        words = [super().name, asked.op.replace(":", "-"), asked.case, asked.private, asked.masks]
         return "-".join(filter(None, words))
 
     def key(self) -> str:

@@ -14,9 +14,9 @@ Verdict = tuple[str, Iterable[bool]]
 Findings = Mapping[str, Callable[[Points], Verdict]]
 
 
-def judged(findings: Findings) -> str:
+def judged(findings: Findings, first: str = "") -> str:
     """A finding has a row once the results that it needs are stored."""
-    points, rows = Points(), []
+    points, rows = Points(first), []
     for claim, judge in findings.items():
         with suppress(NotRun):
             here, parts = judge(points)

@@ -37,7 +37,7 @@ def elements() -> str:
         theirs = whole(float(given[what.op])), *area(given)
         return [given["set"], what.op, *points.cells(what, "xc7", ours, 6), *theirs]
 
-    points = Points()
+    points = Points("elements")
     header = ["Set", "Operation", "Cycles", *AREA_HEADER, "Known answers", "Their cycles"]
     return points.table([*header, *AREA_HEADER], (row(*each) for each in twelve().items()))
 

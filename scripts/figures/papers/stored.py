@@ -40,10 +40,12 @@ def those_run(look_up: Callable[[T], R], keys: Iterable[T]) -> list[R]:
 
 
 class Points:
-    """Of all the studies, so that a table does not care which of them holds a point."""
+    """Of all the studies, so that a table does not care which of them holds a point. The study
+    `first` counts where several do."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: str = "") -> None:
         studies = [each for each in listed("study") if isinstance(each, Study)]
+        studies.sort(key=lambda each: each.file.stem != first)
         self.all = [p for each in studies if each.path.exists() for p in each.read()["points"]]
         self._files = [each.file for each in studies]
         self._notes: list[str] = []
