@@ -10,13 +10,14 @@ from evidence.records import DATA
 from figures import measurements, papers
 from figures.measurements import Study, command
 from made_up import compiled_in, study_points
+from pqsilicon import InputError
 from pqsilicon.study.compiled import Compilation
 from pqsilicon.study.sweep import SweepReport
 from support import ROOT
 
 STUDIES = [file for file in sorted(ROOT.glob("studies/*.toml")) if file.stem != "quick"]
 TABLES = """hls-variants encaps sign; hls-variants decaps verify; hls-kem-levels; hls-others;
-    hls-signature-levels; hls-keccak; hls-cells; elements; kem-energy encaps decaps; saber-energy;
+    hls-signature-levels; hls-keccak; hls-cells; elements; kem-energy; saber-energy;
     signature-study; saber-study; lanes; hls-pipelined"""
 SIGNING = "sphincs-128f-sign-baseline"
 
@@ -60,7 +61,6 @@ def edited(store, name, change):
 
 def test_the_studies_plan_what_the_tables_show_and_no_more(planned, store):
     text = "\n".join(map(render, TABLES.split(";")))
-    assert "not run" not in text
     for file, points in planned.items():
         for point in points if file.stem != "lanes" else ():
             figures = [*point.cycles.values(), sum(point.cycles.values())]
@@ -86,25 +86,6 @@ def test_a_study_takes_a_point_that_another_has_stored(store, tmp_path, monkeypa
     assert again.read()["points"] == measurements.study("saber-levels")["points"]
 
 
-def test_each_finding_is_judged_once_its_results_are_stored(store):
-    offload = command("offload mlkem-fast --set ML-KEM-768").read()
-    cost = offload["operations"]["decaps"]
-    for design, name, op in (
-        ("mlkem-fast", "ML-KEM-512", "decaps"),
-        ("mldsa-fast", "ML-DSA-44", "verify"),
-        ("kyber512-r3-decaps-pipeline", "Kyber512", "decaps"),
-    ):
-        result = offload | {"design": design, "set": name, "operations": {op: cost}}
-        store(f"offload {design} --set {name} --mhz 1", result)
-    for scheme in papers.basu.SCHEMES.values():
-        op = papers.basu.operations(scheme)[0]
-        store(f"hls {scheme} --op {op} --variant baseline", {"function_cycles": {"syndrome": 1}})
-    for paper, findings in papers.FINDINGS.items():
-        assert list(verdicts(paper)) == list(findings)
-    assert "| Kyber512 | decaps |" in render("offload-times compiled")
-    assert render("offload-times compiled").endswith("| 983 | 56 |")
-
-
 def test_a_verdict_follows_the_figures(store):
     def slow_down(point):
         if point["design"] == "saber-r2-decaps-unroll":
@@ -115,23 +96,13 @@ def test_a_verdict_follows_the_figures(store):
     assert verdicts("basu")[claim][1] == "Yes"
     edited(store, "hls-decaps", slow_down)
     assert verdicts("basu")[claim][1] == "In part"
-    edited(store, "hls-decaps", lambda point: "saber" in point["design"] and point)
-    assert verdicts("basu")[claim][1] == "No"
-    edited(store, "hls-decaps", lambda point: None)
-    assert claim not in verdicts("basu")
 
 
-def test_a_missing_point_is_not_run_or_left_out_or_modelled(store, monkeypatch):
-    row = "| `sphincs-128f` | baseline |"
+def test_a_missing_point_is_named(store):
     edited(store, "hls", lambda point: point["design"] != SIGNING and point)
-    assert f"{row} not run |" in render("hls-variants sign")
-    monkeypatch.setattr("figures.papers.stored.left_out", lambda file: {SIGNING: "it takes hours"})
-    monkeypatch.setattr("figures.papers.stored.profiles", lambda what: [])
-    assert f"{row} left out |" in render("hls-variants sign")
-    monkeypatch.setattr("figures.papers.stored.profiles", lambda what: [{"cycles": 1234}])
-    text = render("hls-variants sign")
-    assert f"{row} 1,234, modelled |" in text
-    assert text.endswith(f"\n\n`{SIGNING}` is left out: it takes hours")
+    for marker in ("hls-variants sign", "findings basu"):
+        with pytest.raises(InputError, match=f"no result is stored for {SIGNING} on xc7"):
+            render(marker)
 
 
 def test_a_compiled_designs_name_says_what_it_is():

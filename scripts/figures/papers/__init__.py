@@ -25,7 +25,7 @@ TABLES: dict[str, Callable[..., str]] = {
     "hls-kyber-functions": basu.kyber_functions,
     "elements": sattel.elements,
     "offload-times": sattel.offload_times,
-    "kem-energy": beckwith.compiled_kems,
+    "kem-energy": beckwith.kems,
     "saber-energy": beckwith.saber,
     "signature-study": beckwith.signatures,
     "software-energy": beckwith.against_software,

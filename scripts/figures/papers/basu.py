@@ -10,18 +10,16 @@ from pqsilicon.rounding import figure
 from pqsilicon.study.compiled import Compilation
 
 from ..cells import NONE, Row, table, whole
-from ..measurements import study
+from ..measurements import Profile, study
 from .stored import (
     AREA_HEADER,
     CELLS,
     PUBLISHED,
-    NotRun,
     Points,
     area,
     cycles,
     logic_gates,
     lut,
-    profiles,
     rows_of,
 )
 
@@ -67,7 +65,8 @@ def _figures(taken: float, counts: Any) -> Row:
 
 
 def _ours(points: Points, what: Compilation) -> Row:
-    return points.cells(what, "xc7", lambda p: _figures(cycles(p), p["area"]), len(_OURS))
+    point = points.find(what.name, "xc7")
+    return _figures(cycles(point), point["area"])
 
 
 def _theirs(taken: float, luts: float, flip_flops: float) -> Row:
@@ -89,7 +88,7 @@ def by_variant(*ops: str) -> str:
 
     points = Points()
     rows = itertools.starmap(row, _published(*ops))
-    return points.table(["Scheme", "Variant", *_OURS, *_THEIRS], rows)
+    return table(["Scheme", "Variant", *_OURS, *_THEIRS], rows)
 
 
 def _levels(points: Points, families: dict[str, Any]) -> Iterator[tuple[str, str, Row]]:
@@ -102,13 +101,13 @@ def _levels(points: Points, families: dict[str, Any]) -> Iterator[tuple[str, str
 def kem_levels() -> str:
     points = Points()
     rows = (row for *_, row in _levels(points, KEM_LEVELS))
-    return points.table(["Scheme", "Level", "Operation", *_OURS], rows)
+    return table(["Scheme", "Level", "Operation", *_OURS], rows)
 
 
 def signature_levels() -> str:
     points, given = Points(), PUBLISHED["signature_levels"]
     rows = ([*row, *_theirs(*given[s][op])] for s, op, row in _levels(points, SIGNATURE_LEVELS))
-    return points.table(["Scheme", "Level", "Operation", *_OURS, *_THEIRS], rows)
+    return table(["Scheme", "Level", "Operation", *_OURS, *_THEIRS], rows)
 
 
 def keccak_swaps() -> list[tuple[str, str, str]]:
@@ -119,12 +118,12 @@ def keccak_swaps() -> list[tuple[str, str, str]]:
 def by_keccak() -> str:
     def row(scheme: str, op: str, variant: str) -> Row:
         both = (_ours(points, Compilation(scheme, op, variant, k)) for k in ("source", "small"))
-        pairs = (" → ".join(filter(None, dict.fromkeys(pair))) for pair in zip(*both, strict=True))
+        pairs = (" → ".join(dict.fromkeys(pair)) for pair in zip(*both, strict=True))
         return [f"`{scheme}`", op, variant, *pairs]
 
     points = Points()
     rows = itertools.starmap(row, keccak_swaps())
-    return points.table(["Scheme", "Operation", "Variant", *_OURS], rows)
+    return table(["Scheme", "Operation", "Variant", *_OURS], rows)
 
 
 def others() -> str:
@@ -146,7 +145,7 @@ def pipelined() -> str:
     points = Points()
     schemes = ("kyber512-r3", "sntrup761", "frodokem640")
     rows = ([f"`{s}`", *_ours(points, Compilation(s, "encaps", "pipeline"))] for s in schemes)
-    return points.table(["Encapsulation of", *_OURS], rows)
+    return table(["Encapsulation of", *_OURS], rows)
 
 
 def milliwatts(point: Any) -> float:
@@ -158,9 +157,7 @@ def table_x() -> dict[Compilation, dict[str, str]]:
     return dict(_published("decaps", "verify", suffix="_mw"))
 
 
-def in_cells(which: str = "table-x") -> str:
-    """The designs of their Table X, or with "stored" those of studies/hls.toml."""
-
+def in_cells() -> str:
     def size(point: Any) -> Row:
         counts = logic_gates(point), point["area"]["memory_bits"], point["area"]["fmax_mhz"]
         return [f"{point['area']['area_um2'] / 1e6:.3f}", *map(whole, counts)]
@@ -172,20 +169,15 @@ def in_cells(which: str = "table-x") -> str:
         square = f"{float(given['area_um2']) / 1e6:.3f}"
         counts = (whole(float(given[name])) for name in ("gate_equivalents", "mhz"))
         theirs = square, *counts, figure(float(given[f"{what.op}_mw"]))
-        return [f"`{what.scheme}`", what.op, *points.cells(what, CELLS, ours, 6), *theirs]
+        return [f"`{what.scheme}`", what.op, *ours(points.find(what.name, CELLS)), *theirs]
 
     points, sizes = Points(), ["mm²", "Gate equivalents", "RAM bits", "Most MHz"]
-    if which == "stored":
-        found = (p for p in study("hls")["points"] if p["target"] == CELLS)
-        return table(["Design", *sizes], ([f"`{p['design']}`", *size(p)] for p in found))
     header = ["Scheme", "Operation", "Cycles", *sizes, "mW", "Their mm²", "Gates", "MHz", "mW"]
-    return points.table(header, itertools.starmap(row, table_x().items()))
+    return table(header, itertools.starmap(row, table_x().items()))
 
 
 def profile(scheme: str, variant: str = "baseline") -> Any:
-    for found in profiles(Compilation(scheme, operations(scheme)[0], variant)):
-        return found
-    raise NotRun(scheme)
+    return Profile(f"hls {scheme} --op {operations(scheme)[0]} --variant {variant}").read()
 
 
 def critical_functions() -> str:

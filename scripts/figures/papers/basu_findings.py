@@ -9,7 +9,7 @@ from pqsilicon.hls.directives import VARIANTS
 from . import basu
 from .basu import KEM_LEVELS, SCHEMES, SIGNATURE_LEVELS, operations, product
 from .findings import Findings, Verdict, order, percent, times
-from .stored import CELLS, PUBLISHED, Points, cycles, lut, those_run
+from .stored import CELLS, PUBLISHED, Points, cycles, lut
 
 _KEMS = [name for name, scheme in SCHEMES.items() if "encaps" in operations(scheme)]
 _SIGNATURES = [name for name in SCHEMES if name not in _KEMS]
@@ -23,7 +23,7 @@ def _variants(points: Points, name: str, wanted: Sequence[str], op: int = 0) -> 
 
 
 def _pays(variant: str, op: int, points: Points) -> Verdict:
-    pairs = those_run(lambda name: _variants(points, name, ("baseline", variant), op), SCHEMES)
+    pairs = [_variants(points, name, ("baseline", variant), op) for name in SCHEMES]
     gains = [cycles(plain) / cycles(other) for plain, other in pairs]
     costs = [lut(other) / lut(plain) for plain, other in pairs]
     here = f"On {len(pairs)} schemes it is {times(*gains)} as fast, in {times(*costs)} the LUTs"
@@ -31,24 +31,20 @@ def _pays(variant: str, op: int, points: Points) -> Verdict:
 
 
 def _neither_is_always_faster(points: Points) -> Verdict:
-    pairs = those_run(lambda name: _variants(points, name, ("unroll", "pipeline")), SCHEMES)
+    pairs = [_variants(points, name, ("unroll", "pipeline")) for name in SCHEMES]
     wins = sum(cycles(pipelined) <= cycles(unrolled) for unrolled, pipelined in pairs)
     return f"`pipeline` is at least as fast on {wins} of {len(pairs)}", [0 < wins < len(pairs)]
 
 
 def _pipelining_has_the_best_product(points: Points) -> Verdict:
-    found = those_run(lambda name: _variants(points, name, VARIANTS), _KEMS)
+    found = [_variants(points, name, VARIANTS) for name in _KEMS]
     wins = sum(min(each, key=product)["design"].endswith("pipeline") for each in found)
     return f"It does for {wins} of {len(found)} KEMs", [2 * wins > len(found)]
 
 
 def _ranked(points: Points, names: Sequence[str], measure: Callable[[Any], float]) -> list[str]:
-    """By the best variant of each that is stored."""
-
-    def best(name: str) -> float:
-        return min(those_run(lambda v: measure(_variants(points, name, [v])[0]), VARIANTS))
-
-    return order({name: best(name) for name in names})
+    """By the best variant of each."""
+    return order({name: min(map(measure, _variants(points, name, VARIANTS))) for name in names})
 
 
 def _best(names: Sequence[str], claimed: str, place: int, points: Points) -> Verdict:

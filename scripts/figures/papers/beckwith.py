@@ -21,11 +21,11 @@ from .stored import (
     energy,
     logic_gates,
     rows_of,
-    those_run,
 )
 
 _KEM = ("encaps", "decaps")
-_KEMS = {"Saber": "saber-r2", "sntrup761": "sntrup761", "BIKE-L3": "bike-l3"}
+_THEIR_KEMS = {"Saber": "saber-fast", "sntrup761": "sntrup761", "BIKE-L3": "bike"}
+_KEMS = _THEIR_KEMS | {"ML-KEM-768": "mlkem-fast", "HQC-3": "hqc"}
 # Each of ours, with the paper's design that it is most like.
 _SABERS: dict[str, tuple[str, dict[str, int], str]] = {
     "light": ("saber-compact", {}, "Abdulgadir et al."),
@@ -52,28 +52,31 @@ def _uj(point: Any, op: str) -> float:
     return float(point["power"][op]["energy_uj"])
 
 
-def compiled_kems(*ops: str) -> str:
-    def row(op: str, name: str) -> Row:
-        def ours(point: Any) -> Row:
-            sizes = logic_gates(point), point["area"]["memory_bits"], point["bytes_sent"]
-            return [whole(point["cycles"][op]), *map(whole, sizes), energy(point, op)]
-
-        what = Compilation(_KEMS[name], op, "pipeline")
-        return [f"`{what.scheme}`", op, *points.cells(what, CELLS, ours, 5), *_theirs(name, op)]
-
-    points, rows = Points(), itertools.starmap(row, itertools.product(ops, _KEMS))
-    header = ["Scheme", "Operation", "Cycles", "Gate equivalents", "RAM bits", "Bytes sent", "µJ"]
-    return points.table([*header, *_THEIRS], rows)
-
-
 def _saber(points: Points, kind: str, set_name: str = "Saber") -> Any:
     design, values, _ = _SABERS[kind]
     return points.find(design, CELLS, set_name, **values)
 
 
+def _kem(points: Points, set_name: str) -> Any:
+    if set_name == "Saber":
+        return _saber(points, "wide")
+    return points.find(_KEMS[set_name], CELLS, set_name)
+
+
+def kems() -> str:
+    def row(op: str, name: str) -> Row:
+        point = _kem(points, name)
+        sizes = logic_gates(point), point["area"]["memory_bits"], point["bytes_sent"]
+        ours = *map(whole, (*sizes, point["cycles"][op])), energy(point, op)
+        return [f"`{point['design']}`", name, op, *ours, *_theirs(name, op)]
+
+    points, rows = Points("kem-energy"), itertools.starmap(row, itertools.product(_KEM, _KEMS))
+    header = ["Design", "Set", "Operation", "Gate equivalents", "RAM bits", "Bytes sent"]
+    return table([*header, "Cycles", "µJ", *_THEIRS], rows)
+
+
 def saber() -> str:
-    def rows(key: tuple[str, str]) -> Iterator[Row]:
-        kind, set_name = key
+    def rows(kind: str, set_name: str) -> Iterator[Row]:
         point, theirs = _saber(points, kind, set_name), _SABERS[kind][2]
         sizes = whole(logic_gates(point)), whole(point["area"]["memory_bits"])
         for op in _KEM:
@@ -82,8 +85,7 @@ def saber() -> str:
 
     points, keys = Points(), itertools.product(_SABERS, ("LightSaber", "Saber", "FireSaber"))
     header = ["Design", "Set", "Operation", "Gate equivalents", "RAM bits", "Cycles", "µJ"]
-    found = those_run(lambda key: list(rows(key)), keys)
-    return table([*header, *_THEIRS], itertools.chain(*found))
+    return table([*header, *_THEIRS], itertools.chain(*itertools.starmap(rows, keys)))
 
 
 def signatures() -> str:
@@ -138,9 +140,9 @@ def _light_against_fast(light: Any, fast: Any) -> Verdict:
 
 
 def _kems(op: str, points: Points) -> Verdict:
-    found = {n: _uj(points.compiled(s, op, "pipeline", target=CELLS), op) for n, s in _KEMS.items()}
+    found = {name: _uj(_kem(points, name), op) for name in _KEMS}
     here = ", ".join(f"{name} {figure(found[name])} µJ" for name in order(found))
-    return f"Compiled: {here}", (found[a] < found[b] for a, b in itertools.pairwise(_KEMS))
+    return here, (found[a] < found[b] for a, b in itertools.pairwise(_THEIR_KEMS))
 
 
 def _verifiers(points: Points) -> Verdict:

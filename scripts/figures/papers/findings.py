@@ -1,12 +1,11 @@
 """A paper's findings, each judged from the stored results."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 
 from pqsilicon.rounding import figure
 
 from ..cells import table
-from .stored import NotRun, Points
+from .stored import Points
 
 Verdict = tuple[str, Iterable[bool]]
 """What we find, and whether each part of the paper's claim agrees with it."""
@@ -15,13 +14,11 @@ Findings = Mapping[str, Callable[[Points], Verdict]]
 
 
 def judged(findings: Findings, first: str = "") -> str:
-    """A finding has a row once the results that it needs are stored."""
     points, rows = Points(first), []
     for claim, judge in findings.items():
-        with suppress(NotRun):
-            here, parts = judge(points)
-            agree = list(parts)
-            rows.append([claim, here, "Yes" if all(agree) else "In part" if any(agree) else "No"])
+        here, parts = judge(points)
+        agree = list(parts)
+        rows.append([claim, here, "Yes" if all(agree) else "In part" if any(agree) else "No"])
     return table(["The paper finds that", "Here", "Holds"], rows)
 
 

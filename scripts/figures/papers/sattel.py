@@ -11,7 +11,7 @@ from pqsilicon.study.compiled import Compilation
 from ..cells import Row, table, whole
 from ..measurements import bench, listed, synth
 from .findings import Findings, Verdict, percent, times
-from .stored import AREA_HEADER, PUBLISHED, NotRun, Points, area, cycles, lut, rows_of, those_run
+from .stored import AREA_HEADER, PUBLISHED, NotRun, Points, area, cycles, lut, rows_of
 
 _KYBER, _DILITHIUM = ("encaps", "decaps"), ("sign", "verify")
 _QUICK, _MEASURED = "pcie3-10", "pcie3-52"
@@ -35,11 +35,11 @@ def elements() -> str:
 
     def row(what: Compilation, given: dict[str, str]) -> Row:
         theirs = whole(float(given[what.op])), *area(given)
-        return [given["set"], what.op, *points.cells(what, "xc7", ours, 6), *theirs]
+        return [given["set"], what.op, *ours(points.find(what.name, "xc7")), *theirs]
 
     points = Points("elements")
     header = ["Set", "Operation", "Cycles", *AREA_HEADER, "Known answers", "Their cycles"]
-    return points.table([*header, *AREA_HEADER], (row(*each) for each in twelve().items()))
+    return table([*header, *AREA_HEADER], (row(*each) for each in twelve().items()))
 
 
 def _jobs(compiled: bool, ops: tuple[str, ...]) -> Iterator[tuple[Any, str, str]]:
@@ -112,16 +112,15 @@ def _hand_written_is_better(points: Points) -> Verdict:
         timed = bench(f"{core}-compact", standard_name(given["set"]))["operations"][what.op]
         return lut(point) / synth(f"{core}-compact")["lut"], cycles(point) / timed["cycles"]["mean"]
 
-    sizes, taken = zip(*those_run(ratios, twelve().items()), strict=True)
-    here = f"Against the compact cores, {len(sizes)} of the twelve: {times(*sizes)} the LUTs, "
-    here += f"and {times(*taken)} the cycles"
+    sizes, taken = zip(*map(ratios, twelve().items()), strict=True)
+    here = f"They take {times(*sizes)} the compact cores' LUTs, and {times(*taken)} their cycles"
     return here, (min(each) > least for each in (sizes, taken) for least in (1, _ABOUT_TEN))
 
 
 def _software_wins(compiled: bool, ops: tuple[str, ...], _: Points) -> Verdict:
     found = [(result["mhz"], result["operations"][op]) for result, op, _ in _jobs(compiled, ops)]
     if not found:
-        raise NotRun
+        raise NotRun(f"offloading {ops[0]}")
     links = [cost["links"][_QUICK] | {"software_us": cost["software_us"]} for _, cost in found]
     ratios = [link["hardware_us"] / link["software_us"] for link in links]
     here = f"At {figure(max(mhz for mhz, _ in found))} MHz a job takes {times(*ratios)} as long"
@@ -139,7 +138,7 @@ def _the_overhead(_: Points) -> Verdict:
             shares = [each / cost["software_us"] for each in (link, overhead)]
             here = f"The link takes {percent(shares[0])} of software's time, "
             return here + f"and with our wipe {percent(shares[1])}", (each > 1 for each in shares)
-    raise NotRun
+    raise NotRun("offloading ML-KEM-512")
 
 
 def _batches_pay(_: Points) -> Verdict:

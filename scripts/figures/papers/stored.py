@@ -2,41 +2,25 @@
 
 import math
 import tomllib
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from evidence.sources import ROOT
+from pqsilicon.errors import InputError
 from pqsilicon.rounding import figure
 from pqsilicon.study.compiled import Compilation
 from pqsilicon.study.page.entries import published_rows
-from pqsilicon.study.sweep.plan import left_out
 
-from ..cells import Row, table, whole
-from ..measurements import Profile, Study, listed
-
-T = TypeVar("T")
-R = TypeVar("R")
+from ..cells import Row, whole
+from ..measurements import Study, listed
 
 PUBLISHED = tomllib.loads((ROOT / "docs" / "papers" / "published.toml").read_text())
 AREA_HEADER = ("LUT", "FF", "DSP", "BRAM36")
 CELLS = "nangate45"
 
 
-class NotRun(Exception):
-    """No result is stored for something that a figure needs."""
-
-
-def those_run(look_up: Callable[[T], R], keys: Iterable[T]) -> list[R]:
-    """What is found for each key that has results. NotRun if none has."""
-    found = []
-    for key in keys:
-        try:
-            found.append(look_up(key))
-        except NotRun:
-            continue
-    if not found:
-        raise NotRun
-    return found
+class NotRun(InputError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"no result is stored for {what}; list it in evidence/ and `make release`")
 
 
 class Points:
@@ -47,8 +31,6 @@ class Points:
         studies = [each for each in listed("study") if isinstance(each, Study)]
         studies.sort(key=lambda each: each.file.stem != first)
         self.all = [p for each in studies if each.path.exists() for p in each.read()["points"]]
-        self._files = [each.file for each in studies]
-        self._notes: list[str] = []
 
     def find(self, design: str, target: str, set_name: str = "", **values: int) -> Any:
         for point in self.all:
@@ -59,35 +41,11 @@ class Points:
                 and point["parameters"].items() >= values.items()
             ):
                 return point
-        raise NotRun(design)
+        raise NotRun(f"{design} on {target}")
 
     def compiled(self, *what: str, target: str = "xc7") -> Any:
         """By the fields of a Compilation."""
         return self.find(Compilation(*what).name, target)
-
-    def cells(self, what: Compilation, target: str, show: Callable[[Any], Row], count: int) -> Row:
-        """What `show` makes of a point, or that many cells which say why there is none. The first
-        is the point's cycles, which the compiler's profile can stand in for."""
-        try:
-            return show(self.find(what.name, target))
-        except NotRun:
-            reasons = {name: why for file in self._files for name, why in left_out(file).items()}
-        first = "not run"
-        if reason := reasons.get(what.name) or reasons.get(f"{what.name}, {target}"):
-            self._notes.append(f"`{what.name}` is left out: {reason}")
-            modelled = (f"{whole(each['cycles'])}, modelled" for each in profiles(what))
-            first = next(modelled, "left out")
-        return [first, *[""] * (count - 1)]
-
-    def table(self, header: Row, rows: Iterable[Row]) -> str:
-        """With the reasons for what `cells` found left out."""
-        return "\n\n".join([table(header, list(rows)), *self._notes])
-
-
-def profiles(what: Compilation) -> list[Any]:
-    """Its stored profile, or none."""
-    found = (each for each in listed("hls") if isinstance(each, Profile))
-    return [each.read() for each in found if each.compilation == what and each.path.exists()]
 
 
 def rows_of(source: str) -> list[dict[str, str]]:
