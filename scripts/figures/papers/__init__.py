@@ -13,7 +13,7 @@ FINDINGS = {
     "imran": imran.FINDINGS,
 }
 TABLES: dict[str, Callable[..., str]] = {
-    "findings": lambda paper: judged(FINDINGS[paper], "elements" * (paper == "sattel")),
+    "findings": lambda paper: judged(FINDINGS[paper]),
     "hls-variants": basu.by_variant,
     "hls-kem-levels": basu.kem_levels,
     "hls-signature-levels": basu.signature_levels,

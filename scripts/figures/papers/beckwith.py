@@ -70,7 +70,7 @@ def kems() -> str:
         ours = *map(whole, (*sizes, point["cycles"][op])), energy(point, op)
         return [f"`{point['design']}`", name, op, *ours, *_theirs(name, op)]
 
-    points, rows = Points("kem-energy"), itertools.starmap(row, itertools.product(_KEM, _KEMS))
+    points, rows = Points(), itertools.starmap(row, itertools.product(_KEM, _KEMS))
     header = ["Design", "Set", "Operation", "Gate equivalents", "RAM bits", "Bytes sent"]
     return table([*header, "Cycles", "µJ", *_THEIRS], rows)
 

@@ -13,8 +13,8 @@ Verdict = tuple[str, Iterable[bool]]
 Findings = Mapping[str, Callable[[Points], Verdict]]
 
 
-def judged(findings: Findings, first: str = "") -> str:
-    points, rows = Points(first), []
+def judged(findings: Findings) -> str:
+    points, rows = Points(), []
     for claim, judge in findings.items():
         here, parts = judge(points)
         agree = list(parts)

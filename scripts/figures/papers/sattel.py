@@ -37,7 +37,7 @@ def elements() -> str:
         theirs = whole(float(given[what.op])), *area(given)
         return [given["set"], what.op, *ours(points.find(what.name, "xc7")), *theirs]
 
-    points = Points("elements")
+    points = Points()
     header = ["Set", "Operation", "Cycles", *AREA_HEADER, "Known answers", "Their cycles"]
     return table([*header, *AREA_HEADER], (row(*each) for each in twelve().items()))
 

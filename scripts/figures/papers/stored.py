@@ -11,7 +11,7 @@ from pqsilicon.study.compiled import Compilation
 from pqsilicon.study.page.entries import published_rows
 
 from ..cells import Row, whole
-from ..measurements import Study, listed
+from ..measurements import listed
 
 PUBLISHED = tomllib.loads((ROOT / "docs" / "papers" / "published.toml").read_text())
 AREA_HEADER = ("LUT", "FF", "DSP", "BRAM36")
@@ -24,13 +24,12 @@ class NotRun(InputError):
 
 
 class Points:
-    """Of all the studies, so that a table does not care which of them holds a point. The study
-    `first` counts where several do."""
+    """Of all the studies, so that a table does not care which of them holds a point."""
 
-    def __init__(self, first: str = "") -> None:
-        studies = [each for each in listed("study") if isinstance(each, Study)]
-        studies.sort(key=lambda each: each.file.stem != first)
-        self.all = [p for each in studies if each.path.exists() for p in each.read()["points"]]
+    def __init__(self) -> None:
+        self.all = [
+            p for each in listed("study") if each.path.exists() for p in each.read()["points"]
+        ]
 
     def find(self, design: str, target: str, set_name: str = "", **values: int) -> Any:
         for point in self.all:
@@ -43,9 +42,9 @@ class Points:
                 return point
         raise NotRun(f"{design} on {target}")
 
-    def compiled(self, *what: str, target: str = "xc7") -> Any:
+    def compiled(self, *what: str) -> Any:
         """By the fields of a Compilation."""
-        return self.find(Compilation(*what).name, target)
+        return self.find(Compilation(*what).name, "xc7")
 
 
 def rows_of(source: str) -> list[dict[str, str]]:
