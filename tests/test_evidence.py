@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from pyslang.syntax import SyntaxTree
 
 from evidence import mutation, proofs, syntax
 from evidence.syntax import Mutant
@@ -68,6 +69,13 @@ def test_only_logic_is_mutated_and_every_listed_place_exists():
     assert sum(len(mutation.security_checks(file)) for file in syntax.texts()) > 100
     assert all(all(mutation.explanations(file).values()) for file in syntax.texts())
     assert 0.04 < sum(len(mutation.drawn(file)) for file in syntax.texts()) / len(found) < 0.07
+
+
+def test_each_broken_check_is_an_expression():
+    for file, text in syntax.texts().items():
+        if checks := mutation.numbered(mutation.security_checks(file)):
+            tree = SyntaxTree.fromText(mutation.instrumented(text, checks))
+            assert not any(found.isError() for found in tree.diagnostics), file
 
 
 def test_a_mutant_keeps_its_number_when_other_code_changes():
