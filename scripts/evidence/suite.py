@@ -27,7 +27,7 @@ from .sources import ROOT, files
 
 TESTS = (
     *("tests/rtl", "tests/test_random_jobs.py"),
-    *(f"tests/soc/test_{name}.py" for name in ("buses", "device", "tapasco")),
+    *(f"tests/soc/test_{name}.py" for name in ("buses", "device", "tapasco", "port", "serial")),
 )
 """Only those of `make test` count."""
 
