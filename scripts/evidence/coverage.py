@@ -14,6 +14,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,6 +72,7 @@ def _counts(text: str) -> Iterator[tuple[Point, int]]:
         yield Point(*place, fields["t"], fields["o"]), int(count)
 
 
+@cache
 def _folders() -> dict[str, list[str]]:
     folders: dict[str, list[str]] = {}
     for name in files():
