@@ -121,12 +121,10 @@ def rows():
     return bench(rtl)
 
 
-@full
 def test_the_blocks_compute(rows):
     assert ["checked", "200000", "0", "3328"] in rows
 
 
-@full
 def test_the_generator_gives_triviums_stream_and_takes_its_next_seed_from_it(rows):
     seed, steps, wanted = 0, 151, []
 
@@ -142,7 +140,6 @@ def test_the_generator_gives_triviums_stream_and_takes_its_next_seed_from_it(row
     assert [int(row[1]) for row in rows if row[0] == "masks"] == wanted
 
 
-@full
 def test_the_fractions_of_any_two_shares_add_up_to_compress(rows):
     scaled = dict(map(int, row[1:]) for row in rows if row[0] == "fraction")
     shares, fractions = np.arange(4096), np.array([scaled[n] for n in range(4096)])

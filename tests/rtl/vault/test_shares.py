@@ -9,13 +9,35 @@ from pqsilicon import InputError, load_design, run_leakage
 from pqsilicon.audit.flipper import Effect, Flip, Flipper, Scene
 from pqsilicon.design.ports import OP_SEED_MASKS
 from pqsilicon.errors import AssertionFailed
-from pqsilicon.sim import Job, Packet, Simulator, Status
+from pqsilicon.sim import Job, KeyFlag, Packet, Private, Simulator, Status, Stimulus
 from pqsilicon.tools import verilator
 from pqsilicon.tools.rtl import Rtl
+from rtl.mldsa.cases import LEVELS, random_case
+from rtl.mldsa.test_checks import secrets_out_of_range
 from rtl.vault.keys import DSA, KEM, expect, key_of
 from support import ROOT, edited
 
 MASKED, full = "vault-masked", pytest.mark.full
+
+
+@pytest.fixture(scope="module")
+def masked():
+    with Simulator(MASKED) as core:
+        yield core
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_ml_dsa_on_shares_gives_the_right_answers(masked, random, level):
+    for op in ("keygen", "sign", "sign:seed", "verify"):
+        random_case(random, level, op).check(masked, Stimulus.stalling(30, 1))
+    next(secrets_out_of_range(random, level)).check(masked)
+
+
+def test_a_shared_secret_is_joined_at_the_private_port(masked):
+    key = key_of(KEM)
+    key.put(masked, 1), key.use(masked, 1)
+    trace = expect(masked, key.job(key.op, 1, KeyFlag.PRIVATE_SECRET), private=Private(secret=True))
+    assert trace.private.secret == key.outputs["ss"]
 
 
 def packer_bench():
@@ -23,7 +45,6 @@ def packer_bench():
     return Rtl.read("mask_packer_bench", files).used()
 
 
-@full
 def test_high_bits_and_both_norms_at_every_bound():
     each = 2 * (44 + 16 + 16 + 3 * 4)
     assert f"checked {512 * each} {each} {each}\n" in verilator.run(verilator.build(packer_bench()))
