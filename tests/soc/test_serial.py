@@ -41,7 +41,8 @@ def ask():
             heard = b""
             while heard.count(FLAG) < 2:
                 assert select.select([line], [], [], 30)[0], "there was no reply"
-                assert (byte := line.read(1)), "the board has gone"
+                byte = line.read(1)
+                assert byte, "the board has gone"
                 heard += byte
             body = heard[1:-1].replace(b"\x7d\x5e", FLAG).replace(b"\x7d\x5d", b"\x7d")[:-4]
             assert heard == frame(body) and body[0] == number
