@@ -8,7 +8,17 @@ import pytest
 from pqsilicon import load_design
 from pqsilicon.schemes import known_sets
 from pqsilicon.sim import Status, Stimulus
-from rtl.kem import SABER, assert_agrees, assert_fails, fields, flip, job, run_good
+from rtl.kem import (
+    SABER,
+    assert_agrees,
+    assert_fails,
+    fields,
+    flip,
+    job,
+    private_key,
+    reference,
+    run_good,
+)
 from rtl.wipes import assert_wipes_leave_no_trace
 
 full = pytest.mark.full
@@ -52,6 +62,20 @@ def test_a_secret_outside_the_samplers_range_is_refused(core, name):
         assert_fails(core, bad, Status.BAD_PRIVATE_KEY)
     assert_agrees(core, job(name, "decaps", dk=with_coefficient(dk, 0, bound)))
     assert_agrees(core, job(name, "decaps", dk=with_coefficient(dk, last, -bound)))
+
+
+@pytest.mark.parametrize("name", SABER)
+def test_the_message_is_rounded_at_the_specifications_edge(core, name):
+    """With s = 0 and b a constant, the noise is that constant times the sender's secret."""
+    known, symbols, decrypts = fields(name), known_sets()[name].symbols, set()
+    most = symbols["mu"] // 2
+    for constant in (noise // s for noise in (251, 270) for s in (most, most - 1)):
+        ek = constant.to_bytes(320 * symbols["l"], "little") + known["ek"][-32:]
+        sent = reference(job(name, "encaps", ek=ek))
+        dk = private_key(bytes(416 * symbols["l"]), ek, known["z"])
+        outcome = assert_agrees(core, job(name, "decaps", dk=dk, c=sent["c"]))
+        decrypts.add(outcome.outputs["ss"] == sent["ss"])
+    assert decrypts == {True, False}
 
 
 @pytest.mark.parametrize("name", SABER)

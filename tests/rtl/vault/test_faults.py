@@ -24,6 +24,12 @@ def test_both_verdicts_accept_a_signature_at_every_bound(core, random, level):
     forger.case(Status.ACCEPT, z=z, rows=rows).check(core)
 
 
+def test_a_long_rest_is_not_taken_for_a_stuck_kernel(core):
+    key_of(KEM).put(core, 1)
+    core.idle(2**15 + 2**12)
+    key_of(KEM).is_in(core, 1)
+
+
 @pytest.fixture(scope="module")
 def credulous():
     """Its kernel accepts every signature."""
