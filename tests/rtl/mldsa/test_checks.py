@@ -234,7 +234,6 @@ def test_the_loop_gives_up_after_821_attempts(cores, random, confirmed):
     good.check(cores("mldsa-fast"))
 
 
-@pytest.mark.full
 def test_the_last_allowed_attempt_counts_and_the_next_does_not(random):
     wanted = {2, 3, 4}
     with Simulator(load_design("mldsa-fast", {"MAX_ATTEMPTS": 3})) as core:

@@ -41,7 +41,7 @@ def test_a_shared_secret_is_joined_at_the_private_port(masked):
 
 
 def packer_bench():
-    files = [*sorted(ROOT.glob("rtl/**/*.sv")), ROOT / "tests/rtl/mldsa/mask_packer_bench.sv"]
+    files = [*sorted(ROOT.glob("rtl/**/*.sv")), ROOT / "tests/rtl/vault/mask_packer_bench.sv"]
     return Rtl.read("mask_packer_bench", files).used()
 
 

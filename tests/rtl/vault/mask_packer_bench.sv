@@ -85,6 +85,7 @@ module mask_packer_bench
     values = '{default: 0};
     values[$urandom%2==0 ? $urandom%256 : 255*($urandom%2)] = r;
     run(CheckLow);
+    assert (!rejected_o);  // no verdict is known before the last
     values = '{default: 0};
     values[$urandom%2==0 ? $urandom%256 : 255*($urandom%2)] = z;
     run(PackZ);
