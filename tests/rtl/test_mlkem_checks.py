@@ -94,6 +94,19 @@ def test_all_of_the_ciphertext_is_compared(core, name):
         assert outcome.trace.timing == good.trace.timing
 
 
+@pytest.mark.parametrize("design", ["mlkem-masked"], indirect=True)
+def test_each_check_once_on_shares(core):
+    """The masked core's share of `make test`. It compares a word in four pieces."""
+    name, known = FIPS[0], fields(FIPS[0])
+    ek = encode12([Q, Q]) + known["ek"][3:]
+    assert_fails(core, job(name, "encaps", ek=ek), Status.BAD_PUBLIC_KEY)
+    dk = flip(known["dk"], 8 * len(known["dk"]) - 257)
+    assert_fails(core, job(name, "decaps", dk=dk), Status.BAD_PRIVATE_KEY)
+    flips = harmless_flips(name)
+    for bit in {flips[0], *{bit % 64 // 16: bit for bit in flips}.values()}:
+        assert_agrees(core, job(name, "decaps", c=flip(known["c"], bit)))
+
+
 @pytest.mark.parametrize("name", FIPS + ROUND3)
 def test_rejection_in_every_form(core, name):
     c = fields(name)["c"]
