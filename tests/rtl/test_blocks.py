@@ -108,3 +108,24 @@ def test_the_ram_model_enforces_its_contract(write, read, fault):
     verilator.run(bench("tb_ram"), "+write=5", "+read=0")
     with pytest.raises(AssertionFailed, match=fault):
         verilator.run(bench("tb_ram"), f"+write={write}", f"+read={read}")
+
+
+STEADY = """module tb_steady (input logic clk_i, input logic rst_ni);
+  int cycle, change;
+  initial if ($value$plusargs("change=%d", change) == 0) $fatal(1, "no +change");
+  always @(posedge clk_i) begin
+    cycle <= rst_ni ? cycle + 1 : 0;
+    if (rst_ni && cycle == 8) $finish;
+  end
+  pqs_assert_steady Rule (.clk_i, .when_i(rst_ni && cycle > 3), .value_i(cycle >= change));
+endmodule
+"""
+
+
+def test_a_broken_rule_stops_the_simulation_and_is_named(tmp_path):
+    (tmp_path / "tb_steady.sv").write_text(STEADY)
+    rtl = Rtl.read("tb_steady", [*ROOT.glob("rtl/prim/pqs_assert*.sv"), tmp_path / "tb_steady.sv"])
+    program = verilator.build(rtl, {"clock.cpp": (BENCHES / "clock.cpp").read_text()})
+    verilator.run(program, "+change=3")
+    with pytest.raises(AssertionFailed, match="Rule"):
+        verilator.run(program, "+change=4")

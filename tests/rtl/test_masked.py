@@ -60,7 +60,6 @@ def test_a_promised_seed_is_waited_for():
         core.wait_ready()
 
 
-@full
 def test_each_seed_and_each_wipe_gives_other_masks():
     seen = set()
     for seed in (None, bytes(32), b"\1" + bytes(31), bytes(31) + b"\x80"):
