@@ -37,8 +37,13 @@ def test_a_wipe_of_ml_kem_leaves_no_trace(design):
     assert_wipes_leave_no_trace(design, jobs, 4)
 
 
+def test_a_wipe_of_the_folded_sponge_leaves_no_trace():
+    """The `keccak` core cannot show this: at rest it offers the sponge a word of zeros."""
+    assert_wipes_leave_no_trace(load_design("mlkem-tiny"), [job(SMALL, "keygen")], 8)
+
+
 @pytest.mark.parametrize(
-    "option", ["BUFFERS", "FOLDED", pytest.param("ROUNDS", marks=pytest.mark.full)]
+    "option", ["BUFFERS", *(pytest.param(o, marks=pytest.mark.full) for o in ("FOLDED", "ROUNDS"))]
 )
 def test_a_wipe_of_keccak_leaves_no_trace(option):
     message = random.Random(7).randbytes(403)
