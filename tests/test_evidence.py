@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 from pyslang.syntax import SyntaxTree
 
-from evidence import mutation, proofs, syntax
+from evidence import mutation, proofs, sources, syntax
 from evidence.syntax import Mutant
 from pqsilicon import InputError
+from pqsilicon.tools.rtl import Rtl
 
 full = pytest.mark.full
 PROOFS = proofs.proofs()
@@ -86,3 +87,14 @@ def test_a_mutant_keeps_its_number_when_other_code_changes():
     ]
     before, after = (list(mutation.numbered(some).values()) for some in (twins, moved))
     assert before == after[1:] and len(set(after)) == 3
+
+
+@pytest.mark.parametrize("module", ["pqs_ram", "pqs_queue"])
+def test_a_build_with_mutants_never_takes_the_place_of_a_plain_one(module, monkeypatch):
+    """They share a cache, and a program that reads the mutant's number cannot run without one."""
+    plain = Rtl.read(module, sources.files().values()).used()
+    numbers = mutation.numbered(syntax.mutants("pqs_queue.sv"))
+    monkeypatch.setattr(mutation, "_numbers", lambda f: numbers if f == "pqs_queue.sv" else {})
+    built = mutation._mutable(plain)
+    same_key, same_files = built.identity == plain.identity, built.sources == plain.sources
+    assert same_key == same_files == (module == "pqs_ram")

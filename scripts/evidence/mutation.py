@@ -103,18 +103,28 @@ def _mutable(rtl: Rtl) -> Rtl:
         return replace(source, content=instrumented(texts()[name], _numbers(name)).encode())
 
     package = Source(Path("mutant_pkg.sv"), _PACKAGE.encode())
-    return replace(rtl, sources=(package, *map(changed, rtl.sources)))
+    # With no mutant in it, the RTL keeps its plain cache key, so it must not keep the package.
+    return replace(rtl, sources=(package, *map(changed, rtl.sources))).used()
+
+
+def _entry(mutant: Mutant, catcher: Test | None) -> dict[str, object]:
+    old, new = (" ".join(text.split()) for text in (mutant.old, mutant.new))
+    return {"old": old, "new": new, "caught_by": catcher and catcher.item.nodeid}
 
 
 def _hunt(suite: Suite, file: str, tests: list[Test], luck: Counter[str]) -> dict[Mutant, Test]:
     """The test that catches each mutant of the file."""
-    caught = {}
+    caught, kept = {}, records.read("mutate").get(file, {"checks": [], "random": []})
+    before = [*kept["checks"], *kept["random"]]
     for mutant, number in _numbers(file).items():
         os.environ[_VARIABLE] = key = str(number)
 
-        def promise(test: Test, key: str = key) -> float:
-            """Known outcomes first, then quick tests, and those that caught its neighbours."""
+        def promise(test: Test, key: str = key, mutant: Mutant = mutant) -> float:
+            """Known outcomes first, then the test that caught it in the stored run, then quick
+            tests, and those that caught its neighbours."""
             if key in test.notes["passes"]:
+                return -2
+            if any(_entry(mutant, test).items() <= each.items() for each in before):
                 return -1
             return float(test.notes["seconds"] + 0.05) / (0.05 + luck[test.item.nodeid])
 
@@ -141,9 +151,7 @@ def _record(file: str, tests: list[Test], caught: Mapping[Mutant, Test]) -> reco
     """It rests on the tests that caught its mutants; with a survivor, on all that ran."""
 
     def entry(mutant: Mutant, about: str) -> dict[str, object]:
-        old, new = (" ".join(text.split()) for text in (mutant.old, mutant.new))
-        catcher = caught[mutant].item.nodeid if mutant in caught else None
-        return {"old": old, "new": new, "caught_by": catcher, **({"about": about} if about else {})}
+        return _entry(mutant, caught.get(mutant)) | ({"about": about} if about else {})
 
     checks = security_checks(file)
     reasons = {
