@@ -2,27 +2,14 @@
 
 import random
 from fractions import Fraction
-from functools import cache
-from pathlib import Path
 
 import pytest
 
 from pqsilicon.errors import AssertionFailed
 from pqsilicon.tools import verilator
-from pqsilicon.tools.rtl import Rtl
-from support import ROOT
+from rtl.benches import bench
 
 Q = 3329
-BENCHES = Path(__file__).parent / "benches"
-
-
-@cache
-def bench(top, **parameters):
-    rtl = Rtl.read(
-        top, [*sorted(ROOT.glob("rtl/*/*.sv")), BENCHES / f"{top}.sv"], parameters
-    ).used()
-    verilator.lint(rtl)
-    return verilator.build(rtl, {"clock.cpp": (BENCHES / "clock.cpp").read_text()})
 
 
 def rows(text, tag):
@@ -110,22 +97,8 @@ def test_the_ram_model_enforces_its_contract(write, read, fault):
         verilator.run(bench("tb_ram"), f"+write={write}", f"+read={read}")
 
 
-STEADY = """module tb_steady (input logic clk_i, input logic rst_ni);
-  int cycle, change;
-  initial if ($value$plusargs("change=%d", change) == 0) $fatal(1, "no +change");
-  always @(posedge clk_i) begin
-    cycle <= rst_ni ? cycle + 1 : 0;
-    if (rst_ni && cycle == 8) $finish;
-  end
-  pqs_assert_steady Rule (.clk_i, .when_i(rst_ni && cycle > 3), .value_i(cycle >= change));
-endmodule
-"""
-
-
-def test_a_broken_rule_stops_the_simulation_and_is_named(tmp_path):
-    (tmp_path / "tb_steady.sv").write_text(STEADY)
-    rtl = Rtl.read("tb_steady", [*ROOT.glob("rtl/prim/pqs_assert*.sv"), tmp_path / "tb_steady.sv"])
-    program = verilator.build(rtl, {"clock.cpp": (BENCHES / "clock.cpp").read_text()})
+def test_a_broken_rule_stops_the_simulation_and_is_named():
+    program = bench("tb_steady")
     verilator.run(program, "+change=3")
     with pytest.raises(AssertionFailed, match="Rule"):
         verilator.run(program, "+change=4")

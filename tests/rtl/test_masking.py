@@ -13,11 +13,10 @@ from pqsilicon.leakage.declaration import Gadget, shipped
 from pqsilicon.leakage.proof import prove
 from pqsilicon.tools import verilator
 from pqsilicon.tools.rtl import Rtl
+from rtl.benches import FOLDER, bench, clocked
 from support import CORES, ROOT
 
-BENCHES = Path(__file__).parent / "benches"
 OPENER = CORES / "opener.toml"
-FILES = sorted(ROOT.glob("rtl/**/*.sv"))
 BLOCKS = Rtl.read("pqs_mask_and", sorted(ROOT.glob("rtl/prim/mask/*.sv")))
 full = pytest.mark.full
 
@@ -109,16 +108,13 @@ def test_the_model_is_trivium():
     assert number(trivium(1 << 7, 0), 1152, 64).to_bytes(8, "little").hex() == "38eb86ff730d7a9c"
 
 
-def bench(rtl):
-    program = verilator.build(rtl, {"clock.cpp": (BENCHES / "clock.cpp").read_text()})
+def printed(program):
     return [row.split() for row in verilator.run(program).splitlines()]
 
 
 @pytest.fixture(scope="module")
 def rows():
-    rtl = Rtl.read("tb_mask", [*FILES, BENCHES / "tb_mask.sv"]).used()
-    verilator.lint(rtl)
-    return bench(rtl)
+    return printed(bench("tb_mask"))
 
 
 def test_the_blocks_compute(rows):
@@ -167,7 +163,7 @@ def test_the_masked_sponge_starts_afresh_after_a_stop_or_an_abort():
         end
         pqs_mask_sponge u_dut (
             clk_i, !rst_ni || finished_q, 400'({7{noise_q}}), share, noise_q, answer, second);"""
-    rtl = Rtl.read("tb_hash", [*FILES, BENCHES / "tb_hash.sv"])
+    rtl = Rtl.read("tb_hash", [*sorted(ROOT.glob("rtl/**/*.sv")), FOLDER / "tb_hash.sv"])
     for old, new in (
         ("pqs_keccak_folded u_dut (clk_i, !rst_ni || finished_q, request, response);", masked),
         ("genvar n = 0", "genvar n = 3"),
@@ -175,7 +171,8 @@ def test_the_masked_sponge_starts_afresh_after_a_stop_or_an_abort():
         ("abort_q + 1", "abort_q + 7"),
     ):
         rtl = edited(rtl, "tb_hash.sv", old, new)
-    outputs = [bytes.fromhex(row[3])[::-1] for row in bench(rtl.used()) if row[0] == "sponge"]
+    lines = printed(clocked(rtl.used()))
+    outputs = [bytes.fromhex(row[3])[::-1] for row in lines if row[0] == "sponge"]
     text = b"".join(bytes([n]) * 8 for n in range(1, 20))
     wanted = hashlib.shake_256(text[:147]).digest(160) + hashlib.shake_128(text[:19]).digest(184)
     assert len(outputs) > 150 and set(outputs) == {wanted}

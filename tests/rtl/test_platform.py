@@ -4,10 +4,10 @@ import hashlib
 from pathlib import Path
 
 from pqsilicon.tools import verilator
-from pqsilicon.tools.rtl import Rtl, Source
+from pqsilicon.tools.rtl import Source
+from rtl.benches import bench
 from support import ROOT
 
-BENCHES = Path(__file__).parent / "benches"
 FILES = sorted(ROOT.glob("rtl/*/*.sv"))
 KERNEL = "any other folder"
 LAYERS = ["prim", "hash", "platform", KERNEL, "top", "bus", "hls"]
@@ -38,9 +38,7 @@ def test_a_folder_uses_only_those_above_it():
 
 
 def test_the_hash_starts_afresh_after_an_abort_in_any_cycle():
-    rtl = Rtl.read("tb_hash", [*FILES, BENCHES / "tb_hash.sv"]).used()
-    verilator.lint(rtl)
-    program = verilator.build(rtl, {"clock.cpp": (BENCHES / "clock.cpp").read_text()})
+    program = bench("tb_hash")
     rows = [row.split() for row in verilator.run(program).splitlines() if row.startswith("sponge")]
     text = b"".join(bytes([n]) * 8 for n in range(1, 20))
     wanted = hashlib.shake_256(text[:147]).digest(8 * 20) + hashlib.shake_128(text[:19]).digest(184)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from pqsilicon.tools import verilator
-from rtl.test_blocks import bench
+from rtl.benches import bench
 
 LENGTHS = range(3 * 128 + 9)
 

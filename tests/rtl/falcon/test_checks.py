@@ -10,8 +10,8 @@ from pqsilicon.model import Status
 from pqsilicon.schemes import known_sets
 from pqsilicon.schemes.falcon import Q, reference
 from pqsilicon.tools import verilator
-from pqsilicon.tools.rtl import Rtl
 from pqsilicon.vectors.model import flipped
+from rtl.benches import clocked, with_blocks
 from rtl.falcon.cases import (
     DESIGN,
     SETS,
@@ -25,7 +25,6 @@ from rtl.falcon.cases import (
     small,
     with_norm,
 )
-from support import ROOT
 
 ACCEPT, REJECT = Status.ACCEPT, Status.REJECT
 
@@ -202,8 +201,5 @@ def test_each_check(cores, random, cases, name):
 
 @pytest.mark.full
 def test_the_lane_over_its_range():
-    here = Path(__file__).parent
-    sources = [ROOT / "rtl" / "falcon" / f"pqs_falcon_{name}.sv" for name in ("pkg", "lane")]
-    rtl = Rtl.read("lane_bench", [*sources, here / "lane_bench.sv"], {})
-    clock = {"clock.cpp": (here.parent / "benches" / "clock.cpp").read_text()}
-    assert "checked 33554432" in verilator.run(verilator.build(rtl, clock))
+    rtl = with_blocks("lane_bench", Path(__file__).parent)
+    assert "checked 33554432" in verilator.run(clocked(rtl))

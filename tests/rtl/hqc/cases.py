@@ -1,16 +1,15 @@
 """HQC's jobs with their answers, and its blocks on their own."""
 
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from random import Random
 
-from pqsilicon import load_design
 from pqsilicon.model import Status
 from pqsilicon.schemes.hqc import SETS
 from pqsilicon.schemes.hqc.reference import reference
-from pqsilicon.tools import rtl, verilator
+from pqsilicon.tools import verilator
 from pqsilicon.vectors import kem
+from rtl.benches import clocked, with_blocks
 
 DESIGN = "hqc"
 BY_NAME = {chosen.name: chosen for chosen in SETS}
@@ -36,10 +35,7 @@ def agrees(core, name, op, values):
 
 @cache
 def _bench(top):
-    core, source = load_design(DESIGN).rtl, rtl.Source.read(Path(__file__).with_name(f"{top}.sv"))
-    clock = (Path(__file__).parents[1] / "benches" / "clock.cpp").read_text()
-    built = replace(core, top=top, sources=(*core.sources, source)).used()
-    return verilator.build(built, {"clock.cpp": clock})
+    return clocked(with_blocks(top, Path(__file__).parent))
 
 
 def run_bench(top, name, words=(), **options):

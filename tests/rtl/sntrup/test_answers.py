@@ -10,10 +10,10 @@ from pqsilicon import run_bench, run_kat
 from pqsilicon.host import Device
 from pqsilicon.model import Job
 from pqsilicon.tools import verilator
-from pqsilicon.tools.rtl import Rtl, Source
+from pqsilicon.tools.rtl import Source
+from rtl.benches import clocked, with_blocks
 from rtl.sntrup.cases import FORCED, ONE, P, agrees, answer, exchange, words, words_for_short
 from rtl.sntrup.cases import words_for_small as small
-from rtl.test_blocks import BENCHES
 from support import ROOT, VECTORS, needs_vectors
 
 FILE = VECTORS / "kat" / "sntrup761" / "sntrup761.rsp"
@@ -55,14 +55,10 @@ def test_polynomials_whose_inversion_is_far_from_the_usual(core, order):
 
 @pytest.mark.full
 def test_the_reduction_and_the_division_on_every_input():
-    top = "reduction_bench"
-    rtl = Rtl.read(
-        top, [*sorted(ROOT.glob("rtl/*/*.sv")), Path(__file__).with_name(f"{top}.sv")], {}
-    )
+    rtl = with_blocks("reduction_bench", Path(__file__).parent)
     waivers = Source.read(ROOT / "formal" / "waivers.vlt")
-    verilator.lint(replace(rtl, sources=(waivers, *rtl.used().sources)))
-    program = verilator.build(rtl.used(), {"clock.cpp": (BENCHES / "clock.cpp").read_text()})
-    reduced, levels = map(int, verilator.run(program).split()[1:3])
+    verilator.lint(replace(rtl, sources=(waivers, *rtl.sources)))
+    reduced, levels = map(int, verilator.run(clocked(rtl)).split()[1:3])
     assert reduced >= 2**27 and levels == 22
 
 

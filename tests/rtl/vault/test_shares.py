@@ -1,6 +1,7 @@
 """What only the masked vault has. Its runs of `leakage` are listed in evidence/."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,11 +12,11 @@ from pqsilicon.design.ports import OP_SEED_MASKS
 from pqsilicon.errors import AssertionFailed
 from pqsilicon.sim import Job, KeyFlag, Packet, Private, Simulator, Status, Stimulus
 from pqsilicon.tools import verilator
-from pqsilicon.tools.rtl import Rtl
+from rtl.benches import with_blocks
 from rtl.mldsa.cases import LEVELS, random_case
 from rtl.mldsa.test_checks import secrets_out_of_range
 from rtl.vault.keys import DSA, KEM, expect, key_of
-from support import ROOT, edited
+from support import edited
 
 MASKED, full = "vault-masked", pytest.mark.full
 
@@ -41,8 +42,7 @@ def test_a_shared_secret_is_joined_at_the_private_port(masked):
 
 
 def packer_bench():
-    files = [*sorted(ROOT.glob("rtl/**/*.sv")), ROOT / "tests/rtl/vault/mask_packer_bench.sv"]
-    return Rtl.read("mask_packer_bench", files).used()
+    return with_blocks("mask_packer_bench", Path(__file__).parent)
 
 
 def test_high_bits_and_both_norms_at_every_bound():
