@@ -107,7 +107,7 @@ def test_a_short_audit_and_soak_of_each_scheme(design, name):
 
 @full
 def test_the_soak_and_the_twins_catch_a_broken_decapsulation():
-    lax = edited("saber-compact", "pqs_store_engine.sv", "moves && compares_i && packs_i", "1'b0")
+    lax = edited("saber-compact", "pqs_store_engine.sv", "compared && packs_i", "1'b0")
     assert "decaps: ss byte" in run_audit(lax, "LightSaber", soak_jobs=20).checks[0].message
     old = "done_o && packs_i && last_i"
     hasty = edited("saber-compact", "pqs_store_engine.sv", old, f"({old} || rejected_o)")

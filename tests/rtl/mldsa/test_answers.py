@@ -114,7 +114,9 @@ def test_a_matrix_entry_that_needs_more_blocks_than_promised(cores, random, desi
     with Simulator(short) as core:
         for op in filter(core.design.layouts["ML-DSA-87"].get, ("keygen", "sign", "verify")):
             case = random_case(random, "ML-DSA-87", op)
-            assert case.check(core).cycles > case.check(cores(design)).cycles
+            longer, usual = (case.check(each).trace for each in (core, cores(design)))
+            # A sampler that runs ahead of the arithmetic does the entry again in its spare time.
+            assert (longer.cycles, longer.busy["sampler"]) > (usual.cycles, usual.busy["sampler"])
 
 
 def acvp_file(folder, group, test):
