@@ -5,7 +5,6 @@ import pytest
 from pqsilicon import InputError, run_kat, run_sweep
 from pqsilicon.hls import Options, compile_scheme
 from pqsilicon.hls.catalogue import SCHEMES
-from pqsilicon.schemes import known_sets
 from support import VECTORS, cli_json, needs_vectors
 
 full = pytest.mark.full
@@ -44,7 +43,7 @@ def test_a_verification(tmp_path):
 def test_every_operation(tmp_path, name, op):
     """Where there are two cases, the second is a rejection or NIST's next record."""
     design = compile_scheme(name, op, tmp_path, PIPELINE).design
-    cases = 2 if SCHEMES[name].set or name in known_sets() or op in ("decaps", "verify") else 1
+    cases = 2 if SCHEMES[name].set or op in ("decaps", "verify") else 1
     assert passed(run_kat(design=design, limit=2)) == cases
 
 

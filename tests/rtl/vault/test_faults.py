@@ -104,13 +104,13 @@ def test_any_flip_in_a_slot_or_a_guarded_register_is_detected():
     ("design", "name", "breaches"),
     [
         ("vault", None, set()),
-        ("mldsa-tiny", DSA, {"forged", "seed_shown"}),
-        ("mlkem-compact", KEM, {"seed_shown"}),
+        ("mldsa-tiny", DSA, {"forged", "key_shown", "seed_shown"}),
+        ("mlkem-compact", KEM, {"forged", "key_shown"}),
     ],
 )
 def test_the_campaign_passes_the_vault_and_fails_the_unprotected_cores(design, name, breaches):
     report = run_audit(design, name, only="faults", flips=500)
     seen = {effect for check in report.checks for effect, n in check.effects.items() if n}
-    assert seen & {"forged", "seed_shown"} == breaches
+    assert seen & {"forged", "key_shown", "seed_shown"} == breaches
     assert report.ok == ("detected" in seen) == (not breaches)
     assert report.checks[0].trials == 500

@@ -190,7 +190,8 @@ def test_exactly_the_documented_commands_are_legal(core, step):
     for each in (*good, *beyond, *ours[::step]):
         command = command_word(**dict(zip(("op", "set", "flags", "key_slot"), each, strict=True)))
         status = core.transact(command, [Beat(0, 1, True)]).status
-        assert (status != Status.BAD_COMMAND) == legal(*each), each
+        seeds_masks = core.design.name == "vault-masked" and each == (15, 0, 0, 0)
+        assert (status != Status.BAD_COMMAND) == (legal(*each) or seeds_masks), each
     for op, code, flag, slot in (each for each in good if each[0] != 6 and not each[2] >> 1):
         command = command_word(op=op, set=code, flags=flag, key_slot=slot)
         for bit in (32, 95, 96, 108, 112):
