@@ -57,7 +57,8 @@ def translate(rtl: Rtl, models: Collection[Path] = ()) -> list[Source]:
     apart = [s for s in rtl.sources if s.path in models or s.digest == ours]
     boxes = [module for source in apart for module in source.modules]
     guarded = any(b"dont_touch" in source.words for source in rtl.sources)
-    steps = (*_FLATTEN_THE_REST, f"hierarchy -top {rtl.top}") * guarded + _STEPS
+    # Left to itself, `hierarchy` fits every RAM's ports to the black box's default widths.
+    steps = (*_FLATTEN_THE_REST, f"hierarchy -keep_portwidths -top {rtl.top}") * guarded + _STEPS
 
     def make(folder: Path) -> None:
         with progress.step(f"Writing {rtl.top} as Verilog-2005"):
