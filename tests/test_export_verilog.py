@@ -13,7 +13,7 @@ from pqsilicon.flows import xc7, yosys
 from pqsilicon.host.buses import BUSES
 from pqsilicon.tools import install, process
 from pqsilicon.tools.rtl import Rtl, Source
-from support import CORES, NTT, TOY, cli_json, icarus
+from support import CORES, NTT, ROOT, TOY, cli_json, icarus
 
 LOOKUP = CORES / "lookup.toml"
 KEM = "mlkem-compact"
@@ -134,6 +134,21 @@ def test_xedas_sources_can_be_read_one_at_a_time(tmp_path):
     files = [source.file.relative_to(tmp_path) for source in project.rtl.sources]
     reads = [f"read_verilog -defer -noautowire -sv {file}" for file in files]
     yosys.run(tmp_path, *reads, f"hierarchy -check -top {project.rtl.top}", "proc", "check -assert")
+
+
+def test_rams_keep_their_widths_beside_a_module_that_stays_one(tmp_path):
+    (tmp_path / "top.sv").write_text("""
+        (* dont_touch *) module kept (input logic a, output logic z); assign z = !a; endmodule
+        module top (input logic c, e, input logic [10:0] a, output logic [79:0] z);
+          logic w;
+          kept u_kept (e, w);
+          pqs_ram #(8, 16) u_small (c, w, a[3:0], a[7:0], e, a[3:0], z[7:0]);
+          pqs_ram #(72, 2048) u_large (c, w, a, 72'({7{a}}), e, a, z[79:8]);
+        endmodule""")
+    files = verilog.translate(Rtl.read("top", [ROOT / "rtl/prim/pqs_ram.sv", tmp_path / "top.sv"]))
+    for file in files:
+        (tmp_path / file.path).write_bytes(file.content)
+    assert process.run(install.icarus(), ["-g2005", "-tnull", "pqs_ram.v", "top.v"], tmp_path) == ""
 
 
 @pytest.mark.full
