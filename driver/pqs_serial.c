@@ -59,11 +59,18 @@ static void send_request(const pqs_serial *link) {
   pqs_wipe(piece, sizeof piece);
 }
 
+/* Every host begins with request 0, so an earlier one's reply to it may still be on the line. */
+static int answers_request(const pqs_serial *link) {
+  if (link->reply[0] != link->request[0]) return 0;
+  return link->request[0] != 0 || (link->reply_size == AROUND_WORDS + sizeof link->identity &&
+                                   pqs_load32(link->reply + 1) == PQS_PORT_IDENTITY_MAGIC_RESET);
+}
+
 /* Takes a byte from the line. Returns 1 if it ends an intact reply to this request. */
 static int parse(pqs_serial *link, uint8_t byte) {
   const size_t size = link->reply_size;
   if (byte == FLAG) {
-    if (size >= AROUND_WORDS && !link->escaped && link->reply[0] == link->request[0] &&
+    if (size >= AROUND_WORDS && !link->escaped && answers_request(link) &&
         checksum(link->reply, size - WORD) == pqs_load32(link->reply + size - WORD)) {
       return 1;
     }

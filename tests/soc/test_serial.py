@@ -88,10 +88,11 @@ def test_a_malformed_request_stops_where_it_goes_wrong(ask):
 
 class Cable:
     """An adapter whose name is `path`. It loses the next `losing` bytes towards the host, and after
-    `left` bytes towards the board it is out, until `left` is set again."""
+    `left` bytes towards the board it is out, until `left` is set again. The bytes `late` are still
+    on their way to the host when that first sends."""
 
     def __init__(self, path):
-        self.path, self.left, self.losing, self.sent = path, 1 << 30, 0, b""
+        self.path, self.left, self.losing, self.sent, self.late = path, 1 << 30, 0, b"", b""
 
     def repeats(self):
         """Request 0 may come twice in any case."""
@@ -122,6 +123,7 @@ class Cable:
                 data = os.read(end, 4096)
                 if end == near:
                     self.sent += data
+                    self.late = self.late[os.write(near, self.late) :]
                     data, self.left = data[: self.left], max(self.left - len(data), 0)
                     os.write(self.far, data)
                 elif self.left:
@@ -188,6 +190,14 @@ def test_a_host_that_died_in_mid_job_leaves_the_board_usable():
             assert inverts(device, MESSAGE)
             with pytest.raises(InputError, match="another process"), Device(PARTS, device=path):
                 pass
+
+
+@pytest.mark.parametrize("words", [b"", b"PSQP", b"PSQP"[::-1] * 3], ids=["none", "fewer", "others"])
+def test_a_late_reply_to_an_earlier_hosts_request_0_is_passed_over(tmp_path, words):
+    cable = Cable(tmp_path / "ttyUSB0")
+    cable.late = frame(b"\0" + words + DONE)
+    with board() as path, cable.plugged(path), Device(PARTS, device=cable.path) as device:
+        assert inverts(device, MESSAGE) and not cable.late
 
 
 def test_the_commands_check_what_the_device_holds(tmp_path):
