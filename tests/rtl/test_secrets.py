@@ -5,10 +5,9 @@ import random
 import pytest
 
 from pqsilicon import load_design
-from pqsilicon.audit.zeroize import state
-from pqsilicon.sim import Job, Simulator, Status, Stimulus
+from pqsilicon.sim import Job, Status, Stimulus
 from rtl.kem import FIPS, MAIN, ROUND3, fields, job
-from rtl.wipes import assert_wipes_leave_no_trace, differences
+from rtl.wipes import assert_wipes_leave_no_trace
 
 SMALL = "ML-KEM-512"
 
@@ -33,33 +32,11 @@ def test_timing_depends_on_rho_alone(core, name):
             assert len({(each.cycles, each.trace.timing) for each in outcomes}) == 1
 
 
-def assert_wipes_leave_only_new_masks(design, jobs, tries):
-    """A wipe moves a masked core on to its next seed. So it must equal a twin from another power-up
-    state that has had the same wipes and resets, and no data."""
-    chance = random.Random(6)
-    core, twin = (Simulator(design, state=True, power_up_seed=seed) for seed in (2, 1))
-    with core, twin:
-        for each in jobs:
-            clean, command = state(twin), core.encode(each)[0]
-            total = core.run(each).cycles
-            assert differences(clean, state(core)), "the dump does not see the job"
-            core.zeroize()
-            twin.zeroize()
-            assert differences(state(twin), state(core)) == []
-            for at in chance.sample(range(total), tries):
-                assert core.run(each, Stimulus(zeroize_at=at)).status == Status.ZEROIZED
-                twin.transact(command, [], Stimulus(zeroize_at=2))
-                assert differences(state(twin), state(core)) == []
-            core.run(each, Stimulus(reset_at=chance.randrange(1, total)))
-            twin.transact(command, [], Stimulus(reset_at=2))
-            assert differences(state(twin), state(core)) == []
-
-
 def test_a_wipe_of_ml_kem_leaves_no_trace(design):
     masked = design.name == "mlkem-masked"
     names = (SMALL, "ML-KEM-1024" if masked else "Kyber1024")
     jobs = [job(name, op) for name in names for op in MAIN]
-    (assert_wipes_leave_only_new_masks if masked else assert_wipes_leave_no_trace)(design, jobs, 4)
+    assert_wipes_leave_no_trace(design, jobs, 4)
 
 
 def test_a_wipe_of_the_folded_sponge_leaves_no_trace():

@@ -192,7 +192,7 @@ def test_a_host_that_died_in_mid_job_leaves_the_board_usable():
                 pass
 
 
-@pytest.mark.parametrize("words", [b"", b"PSQP", b"PSQP"[::-1] * 3], ids=["none", "fewer", "others"])
+@pytest.mark.parametrize("words", [b"", b"PSQP", b"else" * 3], ids=["none", "fewer", "others"])
 def test_a_late_reply_to_an_earlier_hosts_request_0_is_passed_over(tmp_path, words):
     cable = Cable(tmp_path / "ttyUSB0")
     cable.late = frame(b"\0" + words + DONE)
