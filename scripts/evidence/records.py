@@ -64,6 +64,6 @@ def code_of_test(name: str) -> str | None:
     if not file.exists():
         return None
     folders = (each for each in file.parent.iterdir() if each.name in ("benches", "c"))
-    beside = (each for folder in (file.parent, *folders) for each in folder.glob("*.*"))
+    beside = (each for folder in (file.parent, *folders) for each in folder.glob("[!.]*.*"))
     helpers = (each for each in beside if not each.name.startswith("test_"))
     return fingerprint(sorted(part for each in (file, *helpers) for part in code.parts(each)))
