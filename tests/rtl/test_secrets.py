@@ -14,6 +14,8 @@ SMALL = "ML-KEM-512"
 
 @pytest.mark.parametrize("name", FIPS + ROUND3)
 def test_timing_depends_on_rho_alone(core, name):
+    if name not in core.design.sets:
+        pytest.skip(f"{core.design.name} has no {name}")
     chance, known = random.Random(4), fields(name)
     size = len(known["ek"]) - 32
 
